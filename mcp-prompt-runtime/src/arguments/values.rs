@@ -1,0 +1,71 @@
+use std::mem;
+
+use smallvec::SmallVec;
+
+use crate::buffer;
+
+/// The names and texts that a caller sent, in the order sent, in one reused allocation.
+#[derive(Default, Clone)]
+pub(crate) struct Values {
+    text: String,
+    /// Where each name and each value ends.
+    ends: SmallVec<[(usize, usize); 4]>,
+}
+
+impl Values {
+    pub(crate) fn push(&mut self, name: &str, value: &str) {
+        self.push_name(name);
+        self.set_last_value(value);
+    }
+
+    /// Adds a name with an empty value.
+    pub(crate) fn push_name(&mut self, name: &str) {
+        if self.text.capacity() == 0 {
+            self.text = String::from_utf8(buffer::take()).unwrap_or_default();
+        }
+        self.text.push_str(name);
+        self.ends.push((self.text.len(), self.text.len()));
+    }
+
+    pub(crate) fn set_last_value(&mut self, value: &str) {
+        if let Some((_, end)) = self.ends.last_mut() {
+            self.text.push_str(value);
+            *end = self.text.len();
+        }
+    }
+
+    pub(crate) fn pop(&mut self) {
+        self.ends.pop();
+        self.text
+            .truncate(self.ends.last().map_or(0, |&(_, end)| end));
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Each name with its value.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        let mut start = 0;
+        self.ends.iter().map(move |&(middle, end)| {
+            let name = &self.text[mem::replace(&mut start, end)..middle];
+            (name, &self.text[middle..end])
+        })
+    }
+}
+
+impl<N: AsRef<str>, V: AsRef<str>> FromIterator<(N, V)> for Values {
+    fn from_iter<I: IntoIterator<Item = (N, V)>>(pairs: I) -> Self {
+        let mut values = Self::default();
+        for (name, value) in pairs {
+            values.push(name.as_ref(), value.as_ref());
+        }
+        values
+    }
+}
+
+impl Drop for Values {
+    fn drop(&mut self) {
+        buffer::give_back(mem::take(&mut self.text).into_bytes());
+    }
+}

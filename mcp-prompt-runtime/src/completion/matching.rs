@@ -1,0 +1,106 @@
+//! How well one candidate matches what was typed, ignoring case.
+
+/// From best to worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Rank {
+    Exact,
+    Prefix,
+    WordStart,
+    Substring,
+    Subsequence,
+}
+
+pub(super) const RANKS: usize = Rank::Subsequence as usize + 1;
+
+pub(super) struct Matcher {
+    /// What was typed, in lower case.
+    needle: String,
+    /// Reused for candidates that are not ASCII: each character, and its lower case.
+    letters: Vec<(char, char)>,
+    needle_letters: Vec<char>,
+}
+
+impl Matcher {
+    pub(super) fn new(typed: &str) -> Self {
+        Self {
+            needle: typed.trim().chars().map(lower).collect(),
+            letters: Vec::new(),
+            needle_letters: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn rank(&mut self, candidate: &str) -> Option<Rank> {
+        let (needle, bytes) = (self.needle.as_bytes(), candidate.as_bytes());
+        match bytes.get(..needle.len()) {
+            Some(start)
+                if start
+                    .iter()
+                    .zip(needle)
+                    .all(|(c, n)| c.to_ascii_lowercase() == *n) =>
+            {
+                Some(if bytes.len() == needle.len() && !needle.is_empty() {
+                    Rank::Exact
+                } else {
+                    Rank::Prefix
+                })
+            }
+            _ => self.rank_anywhere(candidate),
+        }
+    }
+
+    fn rank_anywhere(&mut self, candidate: &str) -> Option<Rank> {
+        if candidate.is_ascii() {
+            let (needle, bytes) = (self.needle.as_bytes(), candidate.as_bytes());
+            return rank_letters(needle, bytes, |b| b.to_ascii_lowercase(), char::from);
+        }
+        if self.needle_letters.is_empty() {
+            self.needle_letters.extend(self.needle.chars());
+        }
+        self.letters.clear();
+        self.letters
+            .extend(candidate.chars().map(|c| (c, lower(c))));
+        rank_letters(&self.needle_letters, &self.letters, |c| c.1, |c| c.0)
+    }
+}
+
+/// One character for one, so that positions in the original and the lower case agree.
+fn lower(c: char) -> char {
+    match c {
+        _ if c.is_ascii() => c.to_ascii_lowercase(),
+        'ς' => 'σ',
+        _ => c.to_lowercase().next().unwrap_or(c),
+    }
+}
+
+#[inline]
+fn rank_letters<L: Copy, N: Copy + PartialEq>(
+    needle: &[N],
+    letters: &[L],
+    lowered: impl Fn(L) -> N,
+    original: impl Fn(L) -> char,
+) -> Option<Rank> {
+    // Every kind of match is a subsequence, so most candidates leave after one pass.
+    let mut rest = letters.iter();
+    if !needle.iter().all(|&n| rest.any(|&l| lowered(l) == n)) {
+        return None;
+    }
+    let mut best = Rank::Subsequence;
+    for (at, window) in letters.windows(needle.len().max(1)).enumerate() {
+        if window.iter().zip(needle).all(|(&l, &n)| lowered(l) == n) {
+            best = match at {
+                0 if letters.len() == needle.len() => return Some(Rank::Exact),
+                0 => return Some(Rank::Prefix),
+                _ if starts_word(original(letters[at - 1]), original(letters[at])) => {
+                    return Some(Rank::WordStart);
+                }
+                _ => Rank::Substring,
+            };
+        }
+    }
+    Some(best)
+}
+
+fn starts_word(before: char, first: char) -> bool {
+    !before.is_alphanumeric() || (before.is_lowercase() && first.is_uppercase())
+}

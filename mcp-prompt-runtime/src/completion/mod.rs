@@ -1,0 +1,6 @@
+//! Ranking and capping the candidates for an argument.
+
+mod matching;
+mod suggestions;
+
+pub use suggestions::{Completion, Suggestions};

@@ -1,0 +1,106 @@
+//! Keeping the best hundred candidates while counting all that match.
+
+use std::{fmt, ops::Range};
+
+use super::matching::{Matcher, RANKS, Rank};
+
+/// The most values that the protocol allows in one reply.
+const MOST_VALUES: usize = 100;
+
+/// Collects the candidates for one completion, and keeps those that best match what was typed.
+pub struct Suggestions {
+    matcher: Matcher,
+    kept: Completion,
+    /// For each rank, where its values end in `kept.values`.
+    ends: [usize; RANKS],
+}
+
+impl Suggestions {
+    pub(crate) fn new(typed: &str) -> Self {
+        Self {
+            matcher: Matcher::new(typed),
+            kept: Completion {
+                text: String::with_capacity(MOST_VALUES * 10),
+                values: Vec::with_capacity(MOST_VALUES + 1),
+                total: 0,
+            },
+            ends: [0; RANKS],
+        }
+    }
+
+    /// Offers a candidate, which is dropped unless it matches. Ties keep the order of offering.
+    #[inline]
+    pub fn offer(&mut self, candidate: &str) {
+        if let Some(rank) = self.matcher.rank(candidate) {
+            self.count(rank, candidate);
+        }
+    }
+
+    /// Adds a candidate that was matched and ordered elsewhere, as by a database search.
+    pub fn offer_ranked(&mut self, candidate: &str) {
+        self.count(Rank::Exact, candidate);
+    }
+
+    #[inline]
+    fn count(&mut self, rank: Rank, candidate: &str) {
+        self.kept.total += 1;
+        if self.ends[rank as usize] < MOST_VALUES {
+            self.keep(rank, candidate);
+        }
+    }
+
+    fn keep(&mut self, rank: Rank, candidate: &str) {
+        let Completion { text, values, .. } = &mut self.kept;
+        let start = text.len();
+        text.push_str(candidate);
+        values.insert(self.ends[rank as usize], start..text.len());
+        values.truncate(MOST_VALUES);
+        for end in &mut self.ends[rank as usize..] {
+            *end += 1;
+        }
+    }
+
+    pub(crate) fn finish(self) -> Completion {
+        self.kept
+    }
+}
+
+impl fmt::Debug for Suggestions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.kept.fmt(f)
+    }
+}
+
+/// The suggestions for an argument, best first.
+#[derive(Clone, Default)]
+pub struct Completion {
+    text: String,
+    values: Vec<Range<usize>>,
+    total: usize,
+}
+
+impl Completion {
+    /// At most 100 values.
+    pub fn values(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.values.iter().map(|range| &self.text[range.clone()])
+    }
+
+    /// How many candidates matched in all.
+    pub fn total(&self) -> usize {
+        self.total
+    }
+
+    /// Whether more matched than are given.
+    pub fn has_more(&self) -> bool {
+        self.total > self.values.len()
+    }
+}
+
+impl fmt::Debug for Completion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Completion")
+            .field("values", &self.values().collect::<Vec<_>>())
+            .field("total", &self.total)
+            .finish()
+    }
+}

@@ -1,0 +1,13 @@
+use super::Role;
+
+/// Hints for the host about a piece of content. Set them through [`Content`](super::Content).
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Annotations {
+    /// Whom it is meant for; empty when not said.
+    pub audience: Vec<Role>,
+    /// From 0 (optional) to 1 (required).
+    pub priority: Option<f64>,
+    /// When it last changed, in ISO 8601.
+    pub last_modified: Option<String>,
+}

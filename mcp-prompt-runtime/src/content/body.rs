@@ -1,0 +1,286 @@
+use std::{borrow::Cow, fmt, ops::Deref, sync::Arc};
+
+use super::{Annotations, Role};
+
+/// The content of a message: text, an image, audio, a link to a resource or an embedded one.
+///
+/// MIME types, URIs and priorities are checked before a result is sent.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Content {
+    body: Body,
+    annotations: Option<Box<Annotations>>,
+}
+
+/// The kinds of [`Content`], for reading a result.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Body {
+    /// Plain text.
+    Text(String),
+    /// An image.
+    #[non_exhaustive]
+    Image {
+        /// The file's bytes, not yet in base64.
+        data: Blob,
+        /// Such as `image/png`.
+        mime_type: String,
+    },
+    /// A sound.
+    #[non_exhaustive]
+    Audio {
+        /// The file's bytes, not yet in base64.
+        data: Blob,
+        /// Such as `audio/wav`.
+        mime_type: String,
+    },
+    /// A resource that the host may fetch.
+    Link(Box<ResourceLink>),
+    /// A resource with its text.
+    #[non_exhaustive]
+    EmbeddedText {
+        /// What identifies the resource.
+        uri: String,
+        /// Such as `text/markdown`.
+        mime_type: String,
+        /// The resource's text.
+        text: String,
+    },
+    /// A resource with its bytes.
+    #[non_exhaustive]
+    EmbeddedBlob {
+        /// What identifies the resource.
+        uri: String,
+        /// Such as `application/pdf`.
+        mime_type: String,
+        /// The resource's bytes, not yet in base64.
+        data: Blob,
+    },
+}
+
+impl Content {
+    /// Plain text.
+    pub fn text(text: impl Into<String>) -> Self {
+        Self::of(Body::Text(text.into()))
+    }
+
+    /// An image, from its bytes: a `Vec`, `Bytes`, an `Arc<[u8]>` or `include_bytes!`, none of
+    /// which is copied.
+    pub fn image(
+        data: impl AsRef<[u8]> + Send + Sync + 'static,
+        mime_type: impl Into<String>,
+    ) -> Self {
+        let (data, mime_type) = (Blob(Arc::new(data)), mime_type.into());
+        Self::of(Body::Image { data, mime_type })
+    }
+
+    /// A sound, from its bytes.
+    pub fn audio(
+        data: impl AsRef<[u8]> + Send + Sync + 'static,
+        mime_type: impl Into<String>,
+    ) -> Self {
+        let (data, mime_type) = (Blob(Arc::new(data)), mime_type.into());
+        Self::of(Body::Audio { data, mime_type })
+    }
+
+    /// A link to a resource. [`ResourceLink`] says more about it.
+    pub fn link(uri: impl Into<String>, name: impl Into<String>) -> Self {
+        ResourceLink::new(uri, name).into()
+    }
+
+    /// A resource with its text.
+    pub fn embedded_text(
+        uri: impl Into<String>,
+        text: impl Into<String>,
+        mime_type: impl Into<String>,
+    ) -> Self {
+        Self::of(Body::EmbeddedText {
+            uri: uri.into(),
+            mime_type: mime_type.into(),
+            text: text.into(),
+        })
+    }
+
+    /// A resource with its bytes.
+    pub fn embedded_blob(
+        uri: impl Into<String>,
+        data: impl AsRef<[u8]> + Send + Sync + 'static,
+        mime_type: impl Into<String>,
+    ) -> Self {
+        Self::of(Body::EmbeddedBlob {
+            uri: uri.into(),
+            mime_type: mime_type.into(),
+            data: Blob(Arc::new(data)),
+        })
+    }
+
+    fn of(body: Body) -> Self {
+        let annotations = None;
+        Self { body, annotations }
+    }
+
+    /// Says whom the content is meant for.
+    #[must_use]
+    pub fn with_audience(mut self, audience: impl IntoIterator<Item = Role>) -> Self {
+        self.annotations.get_or_insert_default().audience = audience.into_iter().collect();
+        self
+    }
+
+    /// Says how much it matters, from 0 (optional) to 1 (required).
+    #[must_use]
+    pub fn with_priority(mut self, priority: f64) -> Self {
+        self.annotations.get_or_insert_default().priority = Some(priority);
+        self
+    }
+
+    /// Says when it last changed, in ISO 8601, such as `2026-01-12T15:00:58Z`.
+    #[must_use]
+    pub fn with_last_modified(mut self, time: impl Into<String>) -> Self {
+        self.annotations.get_or_insert_default().last_modified = Some(time.into());
+        self
+    }
+
+    /// The kind of content, with its parts.
+    pub fn body(&self) -> &Body {
+        &self.body
+    }
+
+    /// The parts, without a copy.
+    pub fn into_body(self) -> Body {
+        self.body
+    }
+
+    /// The hints for the host, if any were given.
+    pub fn annotations(&self) -> Option<&Annotations> {
+        self.annotations.as_deref()
+    }
+
+    /// The text, if this is plain text.
+    pub fn as_text(&self) -> Option<&str> {
+        match &self.body {
+            Body::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The URI, if this is a linked or embedded resource.
+    pub fn uri(&self) -> Option<&str> {
+        match &self.body {
+            Body::Link(link) => Some(&link.uri),
+            Body::EmbeddedText { uri, .. } | Body::EmbeddedBlob { uri, .. } => Some(uri),
+            Body::Text(_) | Body::Image { .. } | Body::Audio { .. } => None,
+        }
+    }
+
+    /// The MIME type, if this kind of content has one.
+    pub fn mime_type(&self) -> Option<&str> {
+        match &self.body {
+            Body::Text(_) => None,
+            Body::Link(link) => link.mime_type.as_deref(),
+            Body::Image { mime_type, .. }
+            | Body::Audio { mime_type, .. }
+            | Body::EmbeddedText { mime_type, .. }
+            | Body::EmbeddedBlob { mime_type, .. } => Some(mime_type),
+        }
+    }
+}
+
+macro_rules! content_from_text {
+    ($($text:ty),*) => {$(
+        impl From<$text> for Content {
+            fn from(text: $text) -> Self {
+                Self::text(text)
+            }
+        }
+    )*};
+}
+content_from_text!(String, &String, &str, Box<str>, Cow<'_, str>);
+
+impl From<ResourceLink> for Content {
+    fn from(link: ResourceLink) -> Self {
+        Self::of(Body::Link(Box::new(link)))
+    }
+}
+
+/// A resource that the host may fetch.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct ResourceLink {
+    /// Where it is.
+    pub uri: String,
+    /// Its name, such as a file's.
+    pub name: String,
+    /// A name for people.
+    pub title: Option<String>,
+    /// What it holds.
+    pub description: Option<String>,
+    /// Its MIME type.
+    pub mime_type: Option<String>,
+    /// Its size in bytes.
+    pub size: Option<u64>,
+}
+
+impl ResourceLink {
+    /// A link with the two fields that the protocol requires.
+    pub fn new(uri: impl Into<String>, name: impl Into<String>) -> Self {
+        Self {
+            uri: uri.into(),
+            name: name.into(),
+            title: None,
+            description: None,
+            mime_type: None,
+            size: None,
+        }
+    }
+
+    /// Gives a name for people.
+    #[must_use]
+    pub fn with_title(mut self, title: impl Into<String>) -> Self {
+        self.title = Some(title.into());
+        self
+    }
+
+    /// Says what it holds.
+    #[must_use]
+    pub fn with_description(mut self, description: impl Into<String>) -> Self {
+        self.description = Some(description.into());
+        self
+    }
+
+    /// Gives its MIME type.
+    #[must_use]
+    pub fn with_mime_type(mut self, mime_type: impl Into<String>) -> Self {
+        self.mime_type = Some(mime_type.into());
+        self
+    }
+
+    /// Gives its size in bytes.
+    #[must_use]
+    pub fn with_size(mut self, bytes: u64) -> Self {
+        self.size = Some(bytes);
+        self
+    }
+}
+
+/// Binary content, shared and never copied. It dereferences to `[u8]`.
+#[derive(Clone)]
+pub struct Blob(Arc<dyn AsRef<[u8]> + Send + Sync>);
+
+impl Deref for Blob {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        (*self.0).as_ref()
+    }
+}
+
+impl PartialEq for Blob {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl fmt::Debug for Blob {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Blob({} bytes)", self.len())
+    }
+}

@@ -1,0 +1,15 @@
+//! What a prompt returns.
+
+mod annotations;
+mod body;
+mod check;
+mod message;
+mod rendered;
+mod untrusted;
+
+pub use annotations::Annotations;
+pub use body::{Blob, Body, Content, ResourceLink};
+pub(crate) use check::is_uri;
+pub use message::{Message, Role};
+pub use rendered::{IntoRendered, Rendered};
+pub use untrusted::untrusted;

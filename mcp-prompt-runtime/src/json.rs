@@ -1,0 +1,151 @@
+//! Writing JSON straight into a buffer, and parsing callers' JSON within a depth limit.
+
+use std::sync::LazyLock;
+
+use base64::Engine;
+use serde::{Deserialize, Serialize};
+
+/// The escaper reserves six times its input, so long text goes through it in pieces.
+const PIECE: usize = 8 << 10;
+
+pub(crate) trait WriteJson {
+    /// Appends text that is already JSON.
+    fn raw(&mut self, json: &str) -> &mut Self;
+    fn string(&mut self, text: &str) -> &mut Self;
+    fn base64(&mut self, bytes: &[u8]) -> &mut Self;
+    fn value(&mut self, value: &(impl Serialize + ?Sized)) -> &mut Self;
+
+    /// Appends `lead` (such as `,"title":`) and the text, if there is any.
+    fn optional(&mut self, lead: &str, text: Option<&str>) -> &mut Self {
+        match text {
+            Some(text) if !text.is_empty() => self.raw(lead).string(text),
+            _ => self,
+        }
+    }
+
+    /// Appends an array.
+    fn array<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut write: impl FnMut(&mut Self, T),
+    ) -> &mut Self {
+        self.raw("[");
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.raw(",");
+            }
+            write(self, item);
+        }
+        self.raw("]")
+    }
+}
+
+impl WriteJson for Vec<u8> {
+    #[inline]
+    fn raw(&mut self, json: &str) -> &mut Self {
+        self.extend_from_slice(json.as_bytes());
+        self
+    }
+
+    fn string(&mut self, text: &str) -> &mut Self {
+        if text.len() > PIECE {
+            self.reserve(text.len() + text.len() / 8 + 7 * PIECE);
+        }
+        let (first, mut rest) = split_piece(text);
+        escape_simd::json::escape_into(first, self);
+        while !rest.is_empty() {
+            let piece;
+            (piece, rest) = split_piece(rest);
+            // Each piece comes quoted: drop the last closing quote, and let the next opening
+            // quote land on a byte that is then put back.
+            let seam = self.len() - 2;
+            let covered = self[seam];
+            self.truncate(seam);
+            escape_simd::json::escape_into(piece, self);
+            self[seam] = covered;
+        }
+        self
+    }
+
+    fn base64(&mut self, bytes: &[u8]) -> &mut Self {
+        self.push(b'"');
+        let start = self.len();
+        self.reserve(base64_len(bytes.len()) + PIECE);
+        self.resize(start + base64_len(bytes.len()), 0);
+        let written = BASE64.encode_slice(bytes, &mut self[start..]);
+        written.expect("the space was measured");
+        self.raw("\"")
+    }
+
+    fn value(&mut self, value: &(impl Serialize + ?Sized)) -> &mut Self {
+        serde_json::to_writer(&mut *self, value).expect("only plain JSON values are written");
+        self
+    }
+}
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+static BASE64: LazyLock<base64::engine::Simd> =
+    LazyLock::new(|| base64::engine::Simd::standard(base64::engine::general_purpose::PAD));
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+static BASE64: LazyLock<base64::engine::GeneralPurpose> =
+    LazyLock::new(|| base64::engine::general_purpose::STANDARD);
+
+pub(crate) fn base64_len(bytes: usize) -> usize {
+    bytes.div_ceil(3) * 4
+}
+
+fn split_piece(text: &str) -> (&str, &str) {
+    let split = (PIECE..text.len()).find_map(|at| text.split_at_checked(at));
+    split.unwrap_or((text, ""))
+}
+
+/// The length of `text` once escaped, without its quotes.
+pub(crate) fn escaped_len(text: &str) -> usize {
+    let width = |byte| match byte {
+        b'"' | b'\\' | b'\n' | b'\r' | b'\t' | 0x08 | 0x0c => 2,
+        0..0x20 => 6,
+        _ => 1,
+    };
+    text.bytes().map(width).sum()
+}
+
+/// Why a caller's JSON was not accepted. It holds none of their text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unparsed {
+    TooDeep,
+    NotJson,
+    WrongShape,
+}
+
+/// Parses JSON that a caller sent, nested at most `max_depth` deep.
+pub(crate) fn parse<'a, T: Deserialize<'a>>(
+    text: &'a str,
+    max_depth: usize,
+) -> Result<T, Unparsed> {
+    if is_deeper_than(text, max_depth) {
+        return Err(Unparsed::TooDeep);
+    }
+    let mut reader = serde_json::Deserializer::from_str(text);
+    reader.disable_recursion_limit();
+    let parsed = T::deserialize(&mut reader).and_then(|value| reader.end().map(|()| value));
+    parsed.map_err(|error| match error.is_data() {
+        true => Unparsed::WrongShape,
+        false => Unparsed::NotJson,
+    })
+}
+
+/// serde_json's own limit cannot be set, so brackets are counted first.
+fn is_deeper_than(text: &str, max_depth: usize) -> bool {
+    let (mut depth, mut in_string, mut bytes) = (0usize, false, text.bytes());
+    while let Some(byte) = bytes.next() {
+        match (byte, in_string) {
+            (b'"', _) => in_string = !in_string,
+            (b'\\', true) => drop(bytes.next()),
+            (b'[' | b'{', false) if depth == max_depth => return true,
+            (b'[' | b'{', false) => depth += 1,
+            (b']' | b'}', false) => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    false
+}

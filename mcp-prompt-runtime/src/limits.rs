@@ -1,0 +1,69 @@
+//! The sizes, counts and times past which a request is refused.
+
+use std::time::Duration;
+
+/// What a server accepts at most. Change them with `ServerBuilder::limits`.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Bytes in one incoming message. Default: 16 MiB.
+    pub message_bytes: usize,
+    /// Bytes in one argument's value. Default: 4 MiB.
+    pub argument_bytes: usize,
+    /// Bytes in one result, as JSON. Default: 32 MiB.
+    pub result_bytes: usize,
+    /// Arguments in one request. Default: 256.
+    pub arguments: usize,
+    /// Messages in one batch. Default: 100.
+    pub batch_messages: usize,
+    /// Nesting of the JSON in an argument or an answer. Default: 128.
+    pub json_depth: usize,
+    /// Time for an async or `blocking` prompt without a `timeout` of its own. Default: 60 s.
+    pub render_time: Duration,
+    /// Time for a completion hook. Default: 5 s.
+    pub completion_time: Duration,
+    /// Requests in flight. Default: 1,024.
+    pub requests_in_flight: usize,
+    /// Bytes of all requests in flight. Default: 256 MiB.
+    pub bytes_in_flight: usize,
+    /// Open subscriptions. Default: 10,000.
+    pub subscriptions: usize,
+    /// Time to read an HTTP head or body, to authenticate it, or for a client to take more of a
+    /// reply. Default: 30 s.
+    pub http_read_time: Duration,
+    /// Completions a second for each caller, in bursts of twice that. Default: 100.
+    pub completions_per_second: u32,
+    /// Prompts in one page of a list. Default: 1,000.
+    pub page_size: usize,
+    /// Time for a user to answer a question, which is the life of a `requestState`.
+    /// Default: 10 minutes.
+    pub answer_time: Duration,
+    /// Rounds of questions in one request. Default: 16.
+    pub question_rounds: u32,
+    /// Bytes in a `requestState`, which carries the answers so far. Default: 256 KiB.
+    pub state_bytes: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            message_bytes: 16 << 20,
+            argument_bytes: 4 << 20,
+            result_bytes: 32 << 20,
+            arguments: 256,
+            batch_messages: 100,
+            json_depth: 128,
+            render_time: Duration::from_secs(60),
+            completion_time: Duration::from_secs(5),
+            requests_in_flight: 1024,
+            bytes_in_flight: 256 << 20,
+            subscriptions: 10_000,
+            http_read_time: Duration::from_secs(30),
+            completions_per_second: 100,
+            page_size: 1000,
+            answer_time: Duration::from_secs(600),
+            question_rounds: 16,
+            state_bytes: 256 << 10,
+        }
+    }
+}
