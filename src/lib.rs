@@ -2,4 +2,6 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[doc(inline)]
+pub use mcp_prompt_macros::{Arguments, Choice, prompt};
+#[doc(inline)]
 pub use mcp_prompt_runtime::*;

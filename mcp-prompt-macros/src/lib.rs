@@ -1,1 +1,35 @@
-//! The macros of `mcp-prompt`.
+//! The macros of `mcp-prompt`. Depend on that crate, which re-exports them.
+//!
+//! Each macro reads its attributes into a model, noting every mistake, and then expands what is
+//! sound, so that one mistake gives one error and hides no other.
+
+mod arguments;
+mod choice;
+mod keys;
+mod mistakes;
+mod parameter;
+mod prompt;
+#[cfg(feature = "revision")]
+mod revision;
+mod tokens;
+
+use proc_macro::TokenStream;
+
+/// Makes a function an MCP prompt. Its parameters are the prompt's arguments, and its doc comments
+/// their descriptions. It stays an ordinary function.
+#[proc_macro_attribute]
+pub fn prompt(keys: TokenStream, item: TokenStream) -> TokenStream {
+    prompt::expand(keys.into(), item.into()).into()
+}
+
+/// Makes an enum of unit variants an argument, with `FromStr`, `Display` and completion.
+#[proc_macro_derive(Choice, attributes(choice))]
+pub fn derive_choice(item: TokenStream) -> TokenStream {
+    choice::expand(&syn::parse_macro_input!(item)).into()
+}
+
+/// Makes a struct a group of arguments, which prompts take with `#[arg(flatten)]`.
+#[proc_macro_derive(Arguments, attributes(arg, arguments))]
+pub fn derive_arguments(item: TokenStream) -> TokenStream {
+    arguments::expand(&syn::parse_macro_input!(item)).into()
+}

@@ -6,16 +6,28 @@ mod arguments;
 mod completion;
 mod content;
 mod context;
+mod expansion;
+mod inject;
 mod prompt;
 
-pub use arguments::{Argument, ArgumentProblem};
-pub use completion::{Completion, Suggestions};
+pub use arguments::{Argument, ArgumentProblem, ArgumentType, Choice, UnknownChoice};
+pub use completion::{Completion, Ranked, Suggestions};
 pub use content::{
     Annotations, Blob, Body, Content, IntoRendered, Message, Rendered, ResourceLink, Role,
     untrusted,
 };
 pub use context::{Caller, Context, Principal};
+pub use expansion::Arguments;
+#[cfg(feature = "extensions")]
+pub use inject::Extension;
+pub use inject::{Inject, Needs, State};
 pub use prompt::{BoxFuture, Call, Example, Icon, Location, Prompt, PromptBuilder, PromptError};
+
+/// What the macros' output calls. It is not part of the API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::expansion::exports::*;
+}
 
 // Used by every layer.
 mod buffer;

@@ -27,11 +27,14 @@ pub(crate) fn nearest<'a>(
 
 /// The text without case and separators.
 pub(crate) fn folded(text: &str) -> String {
+    folded_letters(text).collect()
+}
+
+pub(crate) fn folded_letters(text: &str) -> impl Iterator<Item = char> {
     let significant = |c: &char| !matches!(c, '-' | '_') && !c.is_whitespace();
     text.chars()
         .filter(significant)
         .flat_map(char::to_lowercase)
-        .collect()
 }
 
 /// At most the first 128 bytes, for quoting a name that a caller sent.

@@ -1,9 +1,25 @@
 //! Arguments: what is declared, what a caller sent, and reading one as the other.
 
 mod argument;
+pub(crate) mod choice;
+mod complete;
+mod declare;
+pub(crate) mod deserialize;
+pub(crate) mod format;
+mod list;
+pub(crate) mod number;
+pub(crate) mod parser;
 mod problem;
+pub(crate) mod reader;
+mod schema;
 mod values;
 
 pub use argument::Argument;
+pub(crate) use argument::Fallback;
+pub use choice::{Choice, UnknownChoice};
+pub(crate) use complete::Hook;
+pub use declare::ArgumentType;
+pub(crate) use declare::refused_default;
 pub use problem::ArgumentProblem;
+pub(crate) use schema::input_schema;
 pub(crate) use values::Values;

@@ -1,4 +1,4 @@
-use std::mem;
+use std::{mem, sync::OnceLock};
 
 use smallvec::SmallVec;
 
@@ -10,7 +10,12 @@ pub(crate) struct Values {
     text: String,
     /// Where each name and each value ends.
     ends: SmallVec<[(usize, usize); 4]>,
+    kept: Kept,
 }
+
+/// A chain that only grows, so that what it holds can be lent out while it does.
+#[derive(Default, Clone)]
+struct Kept(OnceLock<Box<(Vec<String>, Kept)>>);
 
 impl Values {
     pub(crate) fn push(&mut self, name: &str, value: &str) {
@@ -42,6 +47,21 @@ impl Values {
 
     pub(crate) fn len(&self) -> usize {
         self.ends.len()
+    }
+
+    /// Holds a list's unescaped items for as long as the request, so that `&str` can borrow them.
+    pub(crate) fn keep(&self, mut items: Vec<String>) -> &[String] {
+        let mut link = &self.kept;
+        while !items.is_empty() {
+            let (held, next) = &**link
+                .0
+                .get_or_init(|| Box::new((mem::take(&mut items), Kept::default())));
+            if items.is_empty() {
+                return held;
+            }
+            link = next;
+        }
+        &[]
     }
 
     /// Each name with its value.

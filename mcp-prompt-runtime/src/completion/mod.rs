@@ -3,4 +3,4 @@
 mod matching;
 mod suggestions;
 
-pub use suggestions::{Completion, Suggestions};
+pub use suggestions::{Completion, Ranked, Suggestions};

@@ -13,6 +13,8 @@ pub struct Suggestions {
     kept: Completion,
     /// For each rank, where its values end in `kept.values`.
     ends: [usize; RANKS],
+    /// The length of the default at the start of `kept.text`, if one leads.
+    leader: Option<usize>,
 }
 
 impl Suggestions {
@@ -25,6 +27,22 @@ impl Suggestions {
                 total: 0,
             },
             ends: [0; RANKS],
+            leader: None,
+        }
+    }
+
+    /// Puts the default first. It is skipped if it is offered again.
+    pub(crate) fn lead_with(&mut self, default: &str) {
+        self.count(Rank::Exact, default);
+        self.leader = Some(default.len());
+    }
+
+    /// Offers a name at the best rank that it or one of its aliases has.
+    pub(crate) fn offer_with_aliases(&mut self, name: &str, aliases: &[&str]) {
+        let spellings = aliases.iter().chain([&name]);
+        let ranks = spellings.filter_map(|spelling| self.matcher.rank(spelling));
+        if let Some(rank) = ranks.min_by_key(|&rank| rank as usize) {
+            self.count(rank, name);
         }
     }
 
@@ -43,6 +61,12 @@ impl Suggestions {
 
     #[inline]
     fn count(&mut self, rank: Rank, candidate: &str) {
+        if self
+            .leader
+            .is_some_and(|end| self.kept.text[..end] == *candidate)
+        {
+            return;
+        }
         self.kept.total += 1;
         if self.ends[rank as usize] < MOST_VALUES {
             self.keep(rank, candidate);
@@ -65,6 +89,29 @@ impl Suggestions {
     }
 }
 
+/// Offers each candidate in turn.
+impl<T: AsRef<str>> Extend<T> for Suggestions {
+    fn extend<I: IntoIterator<Item = T>>(&mut self, candidates: I) {
+        for candidate in candidates {
+            self.offer(candidate.as_ref());
+        }
+    }
+}
+
+/// Candidates that a `complete` hook has matched and ordered itself, as with a database search.
+/// They are capped at 100, but neither filtered nor sorted.
+#[derive(Debug, Clone)]
+pub struct Ranked<I>(pub I);
+
+impl<I: IntoIterator> IntoIterator for Ranked<I> {
+    type Item = I::Item;
+    type IntoIter = I::IntoIter;
+
+    fn into_iter(self) -> I::IntoIter {
+        self.0.into_iter()
+    }
+}
+
 impl fmt::Debug for Suggestions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.kept.fmt(f)
@@ -80,6 +127,19 @@ pub struct Completion {
 }
 
 impl Completion {
+    /// Puts `lead` before every value.
+    pub(crate) fn after(mut self, lead: &str) -> Self {
+        if !lead.is_empty() {
+            let bare = std::mem::take(&mut self.text);
+            for range in &mut self.values {
+                let start = self.text.len();
+                self.text.extend([lead, &bare[range.clone()]]);
+                *range = start..self.text.len();
+            }
+        }
+        self
+    }
+
     /// At most 100 values.
     pub fn values(&self) -> impl ExactSizeIterator<Item = &str> {
         self.values.iter().map(|range| &self.text[range.clone()])

@@ -2,7 +2,7 @@ use std::{any::TypeId, fmt, sync::Arc, time::Duration};
 
 use serde_json::{Map, Value};
 
-use super::{BoxFuture, Call, PromptError};
+use super::{BoxFuture, Call, Icon, PromptError};
 use crate::{Argument, Principal, Rendered};
 
 /// A prompt, made by `#[prompt]` or by [`Prompt::builder`].
@@ -34,7 +34,7 @@ pub(crate) struct About {
 }
 
 type VisibleFn = dyn Fn(Option<&Principal>) -> bool + Send + Sync;
-type RenderFn = dyn Fn(Call<'_>) -> Result<Rendered, PromptError> + Send + Sync;
+pub type RenderFn = dyn Fn(Call<'_>) -> Result<Rendered, PromptError> + Send + Sync;
 type AsyncRenderFn = dyn Fn(Call<'_>) -> BoxFuture<'_, Result<Rendered, PromptError>> + Send + Sync;
 
 /// Reads and checks the call's arguments, then runs the author's code.
@@ -114,12 +114,7 @@ impl Prompt {
 
     /// The JSON Schema of its arguments, as one object of typed values.
     pub fn input_schema(&self) -> Value {
-        serde_json::json!({"type": "object"})
-    }
-
-    /// What is wrong with the definition itself, a sentence each.
-    pub(crate) fn problems(&self) -> Vec<String> {
-        Vec::new()
+        crate::arguments::input_schema(self.arguments())
     }
 }
 
@@ -148,20 +143,6 @@ impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.file, self.line)
     }
-}
-
-/// A picture that a host may show beside a prompt.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Icon {
-    /// An `https:` or `data:` URI.
-    pub src: String,
-    /// Its MIME type.
-    pub mime_type: Option<String>,
-    /// Such as `48x48` or `any`.
-    pub sizes: Vec<String>,
-    /// `light` or `dark`: the background that it is made for.
-    pub theme: Option<String>,
 }
 
 /// Arguments for a prompt, as a caller would send them.

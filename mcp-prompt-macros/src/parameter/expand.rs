@@ -1,0 +1,187 @@
+//! The code that declares and reads parameters.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::{Expr, spanned::Spanned};
+
+use super::{Parameter, Reading, hook, range};
+use crate::tokens::{self, local};
+
+/// Statements that add the parameters to `__prompt`, and bind the slot of each.
+pub fn declarations(parameters: &[Parameter]) -> TokenStream {
+    let declarations = parameters.iter().map(Parameter::declaration);
+    let hook = |own: &Parameter| Some(hook::expand(own, own.complete.as_ref()?, parameters));
+    let hooks = parameters
+        .iter()
+        .filter(|own| own.name.is_some())
+        .filter_map(hook);
+    declarations.chain(hooks).collect()
+}
+
+/// Statements that bind the value of each parameter, given `reader`, a `&mut Reader`.
+pub fn reads(parameters: &[Parameter], reader: &TokenStream) -> TokenStream {
+    let read = |parameter: &Parameter| {
+        let (cfgs, slot, value) = (&parameter.cfgs, parameter.slot(), parameter.value());
+        quote!(#(#cfgs)* let #value = #slot.read(#reader);)
+    };
+    parameters.iter().map(read).collect()
+}
+
+/// The constant `Shape` of the parameters together.
+pub fn shape(parameters: &[Parameter]) -> TokenStream {
+    let shapes = parameters.iter().filter_map(|parameter| {
+        let (cfgs, shape) = (&parameter.cfgs, parameter.shape()?);
+        Some(quote!(#(#cfgs)* #shape))
+    });
+    quote!({
+        use __mcp::{NotInjected as _, NotOptional as _};
+        __mcp::Shape::Many(&[#(#shapes),*])
+    })
+}
+
+/// Checks, against the constant `all`, the names that the macro cannot see. One is enough.
+pub fn uniqueness(parameters: &[Parameter], all: &TokenStream) -> Option<TokenStream> {
+    let is_unseen = |parameter: &&Parameter| parameter.is_flattened() || !parameter.cfgs.is_empty();
+    let last = parameters.iter().rfind(is_unseen)?;
+    Some(tokens::const_check(
+        last.pattern.span(),
+        &quote!(#all.check_unique(&#all)),
+    ))
+}
+
+impl Parameter {
+    fn declaration(&self) -> TokenStream {
+        let Self { cfgs, ty, .. } = self;
+        let (prompt, slot) = (local("prompt"), self.slot());
+        if self.is_flattened() {
+            let declare = quote_spanned!(ty.span()=> <#ty as __mcp::Arguments>::declare);
+            return quote!(#(#cfgs)* let #slot = #declare(&mut #prompt););
+        }
+        let (probe, keys) = (self.probe(), self.keys());
+        let assertion = self
+            .range
+            .as_ref()
+            .and_then(|bounds| range::assertion(bounds, self.default.as_ref()));
+        let assertion = assertion.map(|assertion| quote!(#(#cfgs)* #assertion));
+        quote! {
+            #(#cfgs)* let #slot = #probe #keys.declare(&mut #prompt);
+            #assertion
+        }
+    }
+
+    /// Picks the way to read it by its type.
+    fn probe(&self) -> TokenStream {
+        let ty = &self.ty;
+        let peeled = quote_spanned!(ty.span()=> __mcp::probe::<#ty>().option().list());
+        let as_argument = self.arg.map(|span| quote_spanned!(span=> .argument()));
+        let name = &self.name;
+        match &self.reading {
+            Reading::Unknown => quote!(#peeled.excused().leaf("")),
+            _ if name.is_none() => {
+                quote_spanned!(self.pattern.span()=> #peeled #as_argument.unnamed())
+            }
+            Reading::Serde => quote_spanned!(ty.span()=> #peeled #as_argument.serde(#name)),
+            Reading::Parse(parse) => {
+                let text = local("text");
+                let verdict = verdict(parse, &text);
+                quote_spanned!(parse.span()=> #peeled #as_argument.parse(#name, |#text| #verdict))
+            }
+            Reading::ByType | Reading::Flatten => {
+                quote_spanned!(ty.span()=> #peeled #as_argument.leaf(#name))
+            }
+        }
+    }
+
+    /// The calls that apply its keys.
+    fn keys(&self) -> TokenStream {
+        let mut calls = TokenStream::new();
+        let docs = &self.docs;
+        if self.description.is_none() && !docs.is_empty() {
+            calls.extend(quote!(.docs(&[#(#docs),*])));
+        }
+        let plain = [
+            ("title", &self.title),
+            ("description", &self.description),
+            ("range", &self.range),
+            ("max_len", &self.max_len),
+        ];
+        for (method, value) in plain {
+            if let Some(value) = value {
+                let method = syn::Ident::new(method, value.span());
+                calls.extend(quote!(.#method(#value)));
+            }
+        }
+        if self.allow_empty {
+            calls.extend(quote!(.allow_empty()));
+        }
+        if let Some(validate) = &self.validate {
+            let value = local("value");
+            let verdict = verdict(validate, &value);
+            calls.extend(quote_spanned!(validate.span()=> .validate(|_, #value| #verdict)));
+        }
+        calls.extend(
+            self.default
+                .as_ref()
+                .map(|default| self.default_call(default)),
+        );
+        calls
+    }
+
+    fn default_call(&self, default: &Expr) -> TokenStream {
+        let span = default.span();
+        if tokens::string(default).is_some() {
+            return quote_spanned!(span=> .default_text(#default));
+        }
+        let make = match tokens::ungrouped(default) {
+            Expr::Array(items) if items.elems.is_empty() => {
+                quote_spanned!(span=> ::std::vec::Vec::new())
+            }
+            // A call gives the type itself, which `Default::default()` and `.into()` infer from.
+            Expr::Call(_) | Expr::MethodCall(_) if infers(default) => quote!(#default),
+            _ => quote_spanned!(span=> __mcp::FromDefault::from_default(#default)),
+        };
+        let show = if matches!(self.reading, Reading::Serde) {
+            quote!(json)
+        } else {
+            quote!(text)
+        };
+        let value = local("value");
+        quote_spanned!(span=> .default(|_| #make, |#value| __mcp::Show::of(#value).#show(#value)))
+    }
+
+    fn shape(&self) -> Option<TokenStream> {
+        let ty = &self.ty;
+        if self.is_flattened() {
+            return Some(quote_spanned!(ty.span()=> <#ty as __mcp::Arguments>::SHAPE));
+        }
+        let name = self.name.as_ref()?;
+        let optional = match self.default {
+            Some(_) => quote!(true),
+            None => quote!(__mcp::TypeOf::<#ty>::OPTIONAL),
+        };
+        Some(quote! {
+            __mcp::Shape::One { name: #name, optional: #optional, injected: __mcp::TypeOf::<#ty>::INJECTED }
+        })
+    }
+}
+
+/// Whether the call is one of those that take their type from where they stand.
+fn infers(call: &Expr) -> bool {
+    let leaves = tokens::leaves(call);
+    ["default", "into", "parse", "collect"]
+        .iter()
+        .any(|name| tokens::mention(&leaves, name).is_some())
+}
+
+/// Calls the author's `parse` or `validate`, and words its error.
+fn verdict(function: &Expr, input: &syn::Ident) -> TokenStream {
+    let span = function.span();
+    let input = tokens::located(input, span);
+    // A function is called directly, so that `&String` can coerce to `&str`.
+    let call = match tokens::ungrouped(function) {
+        Expr::Closure(_) => quote_spanned!(span=> __mcp::apply(#input, #function)),
+        Expr::Path(_) => quote_spanned!(span=> #function(#input)),
+        _ => quote_spanned!(span=> (#function)(#input)),
+    };
+    quote_spanned!(span=> __mcp::authors_verdict(#call))
+}

@@ -1,0 +1,56 @@
+//! Expanding `complete = EXPR`.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::{Expr, spanned::Spanned};
+
+use super::Parameter;
+use crate::tokens::{self, local};
+
+/// Gives `own` its hook. Only the parameters that the expression names are read for it.
+pub fn expand(own: &Parameter, expr: &Expr, all: &[Parameter]) -> TokenStream {
+    let [prompt, call, typed, sink, candidates] =
+        ["prompt", "call", "typed", "sink", "candidates"].map(local);
+    let leaves = tokens::leaves(expr);
+    let is_named = |other: &&Parameter| {
+        let variables = other.variables();
+        other.index != own.index
+            && variables
+                .iter()
+                .any(|name| tokens::mention(&leaves, name).is_some())
+    };
+    let (mut shares, mut peeks) = (TokenStream::new(), TokenStream::new());
+    for other in all.iter().filter(is_named) {
+        let (cfgs, slot, pattern) = (&other.cfgs, other.slot(), &other.pattern);
+        shares.extend(quote!(#(#cfgs)* let #slot = #slot.share();));
+        peeks.extend(quote!(#(#cfgs)* let #pattern = #slot.peek(#call)?;));
+    }
+    // With the span of the author's own mention, it is visible there even inside `macro_rules!`.
+    let bind_typed = tokens::mention(&leaves, "typed").map(|span| {
+        let name = Ident::new("typed", span);
+        quote!(let #name = #typed;)
+    });
+    // `match` keeps the expression's temporaries, such as a lock's guard, while they are read.
+    let span = expr.span();
+    let found = tokens::located(&candidates, span);
+    let offer = quote_spanned! {span=>
+        match #expr {
+            #candidates => __mcp::candidates_of(&#found).offer(#found, #sink),
+        };
+    };
+    let (attach, body) = match tokens::mention(&leaves, "await") {
+        Some(_) => (
+            quote!(hook_async),
+            quote_spanned!(span=> __mcp::spawned(async move { #offer __mcp::Ok(()) }, |__done| __done)),
+        ),
+        None => (quote!(hook), quote!(#offer __mcp::Ok(()))),
+    };
+    let (cfgs, slot) = (&own.cfgs, own.slot());
+    quote! {
+        #(#cfgs)*
+        __mcp::#attach(&mut #prompt, #slot.index(), {
+            #shares
+            __mcp::Box::new(move |#call, #typed, #sink| { #bind_typed #peeks #body })
+        });
+    }
+}

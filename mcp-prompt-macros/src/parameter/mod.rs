@@ -1,0 +1,187 @@
+//! A function's parameter or a struct's field. One implementation serves both.
+
+mod expand;
+mod hook;
+mod range;
+mod validate;
+
+pub use expand::{declarations, reads, shape, uniqueness};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::ToTokens;
+use syn::{Attribute, Expr, LitStr, Pat, Type, ext::IdentExt, spanned::Spanned};
+pub use validate::check_names;
+
+use crate::{
+    keys::{Keys, Known, Value, once},
+    mistakes::Mistakes,
+    tokens,
+};
+
+const KEYS: [Known; 12] = [
+    once("default", "default = value"),
+    once("rename", "rename = \"name\""),
+    once("title", "title = \"Text\""),
+    once("description", "description = \"Text.\""),
+    once("range", "range = 1..=50"),
+    once("max_len", "max_len = 200"),
+    once("allow_empty", "allow_empty"),
+    once("parse", "parse = function"),
+    once("serde", "serde"),
+    once("validate", "validate = function"),
+    once("complete", "complete = [\"a\", \"b\"]"),
+    once("flatten", "flatten"),
+];
+
+pub struct Parameter {
+    /// Its position among the parameters, which names its variables.
+    pub index: usize,
+    pub pattern: Pat,
+    /// With its lifetimes left to inference.
+    pub ty: TokenStream,
+    pub cfgs: Vec<Attribute>,
+    /// What callers send. A pattern may give none.
+    pub name: Option<LitStr>,
+    pub reading: Reading,
+    /// Where its `#[arg]` is, if it has one.
+    arg: Option<Span>,
+    docs: Vec<Expr>,
+    title: Option<Expr>,
+    description: Option<Expr>,
+    default: Option<Expr>,
+    range: Option<Expr>,
+    max_len: Option<Expr>,
+    allow_empty: bool,
+    validate: Option<Expr>,
+    complete: Option<Expr>,
+}
+
+/// How its value is made.
+pub enum Reading {
+    ByType,
+    Serde,
+    Parse(Box<Expr>),
+    Flatten,
+    /// Its `#[arg]` has a mistake, so whatever its type lacks may not be one.
+    Unknown,
+}
+
+impl Parameter {
+    pub fn new(
+        index: usize,
+        attributes: &[Attribute],
+        pattern: Pat,
+        ty: &Type,
+        mistakes: &mut Mistakes,
+    ) -> Self {
+        let before = mistakes.count();
+        let mut keys = Keys::of_attributes(attributes, "arg", &KEYS, mistakes);
+        let reading = reading(&mut keys, mistakes);
+        let own_name =
+            binding(&pattern).map(|name| LitStr::new(&name.unraw().to_string(), name.span()));
+        let default = keys.take("default").and_then(|key| match key.value {
+            Value::Flag => Some(
+                syn::parse_quote_spanned!(key.name.span()=> ::core::default::Default::default()),
+            ),
+            _ => key.expr(mistakes),
+        });
+        let is_named = |name| move |attribute: &&Attribute| attribute.path().is_ident(name);
+        let mut parameter = Self {
+            index,
+            ty: tokens::with_lifetimes(ty, "_"),
+            cfgs: attributes.iter().filter(is_named("cfg")).cloned().collect(),
+            name: keys.string("rename", mistakes).or(own_name),
+            pattern,
+            reading,
+            arg: attributes
+                .iter()
+                .find(is_named("arg"))
+                .map(|arg| arg.path().span()),
+            docs: tokens::docs(attributes),
+            title: keys.expr("title", mistakes),
+            description: keys.expr("description", mistakes),
+            default,
+            range: keys.expr("range", mistakes),
+            max_len: keys.expr("max_len", mistakes),
+            allow_empty: keys.flag("allow_empty", mistakes).is_some(),
+            validate: keys.expr("validate", mistakes),
+            complete: keys.expr("complete", mistakes),
+        };
+        if mistakes.count() > before && matches!(parameter.reading, Reading::ByType) {
+            parameter.reading = Reading::Unknown;
+            parameter.range = None;
+        }
+        parameter.check(ty, mistakes);
+        parameter
+    }
+
+    pub fn is_flattened(&self) -> bool {
+        matches!(self.reading, Reading::Flatten)
+    }
+
+    /// The name that callers send, unless it stands for a whole struct.
+    pub fn argument_name(&self) -> Option<&LitStr> {
+        self.name.as_ref().filter(|_| !self.is_flattened())
+    }
+
+    /// The variables that its pattern may bind.
+    pub fn variables(&self) -> Vec<String> {
+        let variable = |leaf| match leaf {
+            proc_macro2::TokenTree::Ident(ident)
+                if ident != "mut" && ident != "ref" && ident != "_" =>
+            {
+                Some(ident.unraw().to_string())
+            }
+            _ => None,
+        };
+        let names = tokens::leaves(self.pattern.to_token_stream())
+            .into_iter()
+            .filter_map(variable);
+        // `State` in `State(db)` is no variable.
+        let is_plain = binding(&self.pattern).is_some();
+        names
+            .filter(|name| is_plain || !name.starts_with(char::is_uppercase))
+            .collect()
+    }
+
+    /// The variable that holds its slot.
+    pub fn slot(&self) -> Ident {
+        tokens::local(&format!("slot{}", self.index))
+    }
+
+    /// The variable that holds an `Option` of its value.
+    pub fn value(&self) -> Ident {
+        tokens::local(&format!("value{}", self.index))
+    }
+}
+
+fn binding(pattern: &Pat) -> Option<&Ident> {
+    match pattern {
+        Pat::Ident(binding) => Some(&binding.ident),
+        _ => None,
+    }
+}
+
+fn reading(keys: &mut Keys, mistakes: &mut Mistakes) -> Reading {
+    if keys.flag("flatten", mistakes).is_some() {
+        for name in keys.names().cloned().collect::<Vec<_>>() {
+            mistakes.at(
+                &name,
+                format!("`{name}` cannot go with `flatten`; put it on a field of the struct"),
+            );
+            keys.take(&name.to_string());
+        }
+        return Reading::Flatten;
+    }
+    match (keys.flag("serde", mistakes), keys.expr("parse", mistakes)) {
+        (Some(serde), Some(_)) => {
+            mistakes.at(
+                serde,
+                "`serde` and `parse` are two ways to read the text; keep one",
+            );
+            Reading::Unknown
+        }
+        (Some(_), None) => Reading::Serde,
+        (None, Some(parse)) => Reading::Parse(Box::new(parse)),
+        (None, None) => Reading::ByType,
+    }
+}

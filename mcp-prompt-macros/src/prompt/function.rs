@@ -1,0 +1,108 @@
+//! The author's function. Its body is left unparsed, so that an editor can complete inside it.
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+use syn::{
+    Attribute, FnArg, GenericParam, Safety, Signature, Visibility,
+    parse::{Parse, ParseStream},
+};
+
+use crate::{mistakes::Mistakes, parameter::Parameter, tokens};
+
+pub struct Function {
+    pub attributes: Vec<Attribute>,
+    visibility: Visibility,
+    pub signature: Signature,
+    pub body: TokenStream,
+}
+
+impl Parse for Function {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let (attributes, visibility) = (input.call(Attribute::parse_outer)?, input.parse()?);
+        let mut ahead = input.fork().parse::<TokenStream>()?.into_iter().take(5);
+        if !ahead.any(|tree| matches!(tree, TokenTree::Ident(word) if word == "fn")) {
+            return Err(input.error("`#[prompt]` goes on a function"));
+        }
+        Ok(Self {
+            attributes,
+            visibility,
+            signature: input.parse()?,
+            body: input.parse()?,
+        })
+    }
+}
+
+impl Function {
+    /// Nothing if a request could never call it.
+    pub fn parameters(&self, mistakes: &mut Mistakes) -> Option<Vec<Parameter>> {
+        let is_callable = self.check_callable(mistakes);
+        let inputs = self.signature.inputs.iter().enumerate();
+        let parameters = inputs.filter_map(|(index, input)| match input {
+            FnArg::Typed(input) => Some(Parameter::new(
+                index,
+                &input.attrs,
+                (*input.pat).clone(),
+                &input.ty,
+                mistakes,
+            )),
+            FnArg::Receiver(_) => None,
+        });
+        Some(parameters.collect()).filter(|_| is_callable)
+    }
+
+    fn check_callable(&self, mistakes: &mut Mistakes) -> bool {
+        let before = mistakes.count();
+        if let Safety::Unsafe(keyword) = &self.signature.safety {
+            mistakes.at(
+                keyword,
+                "a prompt cannot be `unsafe`, since any caller may run it",
+            );
+        }
+        let mut generics = self.signature.generics.params.iter();
+        if let Some(generic) =
+            generics.find(|generic| !matches!(generic, GenericParam::Lifetime(_)))
+        {
+            mistakes.at(generic, "a prompt cannot be generic; name a concrete type");
+        }
+        for input in &self.signature.inputs {
+            match input {
+                FnArg::Receiver(receiver) => mistakes.at(
+                    receiver,
+                    "a prompt cannot take `self`; make it a free function that takes `State<T>`, \
+                     and give the value to `Server::builder(..).state(..)`",
+                ),
+                FnArg::Typed(input)
+                    if tokens::mention(&tokens::leaves(&input.ty), "impl").is_some() =>
+                {
+                    mistakes.at(
+                        &input.ty,
+                        "a prompt cannot be generic; name a concrete type, such as `&str`",
+                    );
+                }
+                FnArg::Typed(_) => {}
+            }
+        }
+        mistakes.count() == before
+    }
+
+    /// rustc allows neither `#[arg]` nor doc comments on a parameter.
+    pub fn without_our_attributes(mut self) -> TokenStream {
+        for input in &mut self.signature.inputs {
+            if let FnArg::Typed(input) = input {
+                input.attrs.retain(|attribute| {
+                    !["arg", "doc"]
+                        .iter()
+                        .any(|ours| attribute.path().is_ident(ours))
+                });
+            }
+        }
+        let Self {
+            attributes,
+            visibility,
+            signature,
+            body,
+        } = self;
+        // Parameters are handed over by value, so the author has no choice in that.
+        quote!(#(#attributes)* #[allow(clippy::needless_pass_by_value)] #visibility #signature #body)
+    }
+}

@@ -1,0 +1,125 @@
+//! The code that builds a prompt and leaves it where servers find it.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::{ReturnType, ext::IdentExt, spanned::Spanned};
+
+use super::{attr::Attr, function::Function};
+use crate::{
+    mistakes::Mistakes,
+    parameter::{self, Parameter},
+    tokens::{self, local},
+};
+
+pub fn expand(
+    attr: &Attr,
+    function: &Function,
+    parameters: &[Parameter],
+    mistakes: &mut Mistakes,
+) -> TokenStream {
+    let checks = checks(attr, parameters, mistakes);
+    let (prompt, start) = (local("prompt"), start(attr, function));
+    let declarations = parameter::declarations(parameters);
+    let finish = finish(attr, function, parameters);
+    let items = quote! {
+        #checks
+        fn __mcp_prompt() -> __mcp::Prompt {
+            let mut #prompt = #start;
+            #declarations
+            #finish
+        }
+        __mcp::submit!(__mcp::Registration(__mcp_prompt));
+    };
+    tokens::scoped(&attr.krate, &items)
+}
+
+/// What only constant evaluation can check. After a mistake it would only echo it.
+fn checks(attr: &Attr, parameters: &[Parameter], mistakes: &mut Mistakes) -> TokenStream {
+    let is_sound = mistakes.count() == 0;
+    let all = quote!(__SHAPE);
+    let examples = attr
+        .examples
+        .iter()
+        .map(|example| example.check(parameters, &all, mistakes));
+    let of_shape: TokenStream = examples
+        .chain(parameter::uniqueness(parameters, &all))
+        .collect();
+    let mut checks = attr.checks.clone();
+    if is_sound && !of_shape.is_empty() {
+        let shape = parameter::shape(parameters);
+        checks.extend(quote!(const #all: __mcp::Shape = #shape; #of_shape));
+    }
+    checks
+}
+
+/// The builder, with all but the parameters.
+fn start(attr: &Attr, function: &Function) -> TokenStream {
+    let ident = &function.signature.ident;
+    let own_name = ident.unraw().to_string();
+    let name = attr
+        .name
+        .as_ref()
+        .map_or(quote!(#own_name), |name| quote!(#name));
+    let place =
+        quote_spanned!(ident.span()=> ::core::file!(), ::core::line!(), ::core::module_path!());
+    let docs = tokens::docs(&function.attributes);
+    let description = (!attr.has_description && !docs.is_empty())
+        .then(|| quote!(.description(__mcp::doc_text(&[#(#docs),*]))));
+    let calls = &attr.calls;
+    let examples = attr.examples.iter().map(|example| example.call());
+    let start = quote!(__mcp::start(#name, #place) #description #calls #(#examples)*);
+    #[cfg(feature = "revision")]
+    let start = {
+        let Function {
+            signature, body, ..
+        } = function;
+        let keys = &attr.tokens;
+        let revision = crate::revision::hash(
+            quote!(#(#[doc = #docs])* #[prompt(#keys)] #signature #body),
+            [],
+        );
+        quote!(#start.revision(#revision))
+    };
+    start
+}
+
+/// Finishes the builder with the closure that reads the parameters and calls the function.
+fn finish(attr: &Attr, function: &Function, parameters: &[Parameter]) -> TokenStream {
+    let signature = &function.signature;
+    let [prompt, call, reader, output] = ["prompt", "call", "reader", "output"].map(local);
+    let reads = parameter::reads(parameters, &quote!(&mut #reader));
+    let values = parameters.iter().map(|parameter| {
+        let (cfgs, value) = (&parameter.cfgs, parameter.value());
+        quote!(#(#cfgs)* #value.unwrap())
+    });
+    let ident = &signature.ident;
+    let invocation = quote_spanned!(ident.span()=> #ident(#(#values),*));
+    let returned = match &signature.output {
+        ReturnType::Type(_, ty) => ty.span(),
+        ReturnType::Default => ident.span(),
+    };
+    let result = tokens::located(&output, returned);
+    let render = quote_spanned!(returned=> __mcp::IntoRendered::into_rendered(#result));
+    let (finish, run) = match (signature.asyncness, &attr.blocking) {
+        (Some(_), _) => (
+            quote!(pending),
+            quote_spanned!(ident.span()=> __mcp::spawned(#invocation, move |#output| #render)),
+        ),
+        (None, blocking) => (
+            if blocking.is_some() {
+                quote!(blocking)
+            } else {
+                quote!(inline)
+            },
+            quote!(let #output = #invocation; #render),
+        ),
+    };
+    quote! {
+        __mcp::#finish(#prompt, __mcp::Box::new(move |#call| {
+            let mut #reader = __mcp::Reader::new(#call);
+            #reads
+            #reader.finish()?;
+            #run
+        }))
+    }
+}

@@ -1,0 +1,162 @@
+//! A hash of a prompt's source that formatting does not change.
+//!
+//! Tokens already lack whitespace and plain comments. This also takes out the punctuation that
+//! rustfmt adds and removes as lines wrap.
+
+use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
+use sha2::{Digest, Sha256};
+use syn::Lit;
+
+/// Keywords after which parentheses are a tuple, not a call.
+const BEFORE_EXPRESSION: [&str; 10] = [
+    "return", "break", "in", "let", "match", "if", "while", "for", "mut", "as",
+];
+
+/// The SHA-256, in hex, of the source and of the files that it renders.
+pub fn hash<'a>(source: TokenStream, files: impl IntoIterator<Item = &'a str>) -> String {
+    let mut words = Words::default();
+    words.add_all(&flat(source));
+    let mut hash = Sha256::new();
+    let mut add = |text: &str| {
+        hash.update((text.len() as u64).to_le_bytes());
+        hash.update(text);
+    };
+    words.0.iter().for_each(|word| add(word));
+    files.into_iter().for_each(add);
+    hash.finalize()
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
+}
+
+/// Without the invisible groups around `macro_rules!` fragments.
+fn flat(tokens: TokenStream) -> Vec<TokenTree> {
+    let open = |tree| match tree {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => flat(group.stream()),
+        other => vec![other],
+    };
+    tokens.into_iter().flat_map(open).collect()
+}
+
+fn is(tree: &TokenTree, mark: char) -> bool {
+    matches!(tree, TokenTree::Punct(punct) if punct.as_char() == mark)
+}
+
+#[derive(Default)]
+struct Words(Vec<String>);
+
+impl Words {
+    fn ends_with(&self, words: &[&str]) -> bool {
+        self.0.len() >= words.len() && self.0[self.0.len() - words.len()..] == *words
+    }
+
+    fn push(&mut self, word: &str) {
+        self.0.push(word.to_owned());
+    }
+
+    fn drop_comma(&mut self) {
+        self.0.pop_if(|last| last == ",");
+    }
+
+    /// After a block, a match arm's comma is optional.
+    fn comma(&mut self) {
+        if !self.ends_with(&["}"]) && !self.ends_with(&[","]) {
+            self.push(",");
+        }
+    }
+
+    fn follows_operand(&self) -> bool {
+        self.0.last().is_some_and(|last| match last.as_str() {
+            ")" | "]" | "!" | "?" => true,
+            ">" => !self.ends_with(&["=", ">"]) && !self.ends_with(&["-", ">"]),
+            word => {
+                word.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '_' | '"'))
+                    && !BEFORE_EXPRESSION.contains(&word)
+            }
+        })
+    }
+
+    fn add_all(&mut self, trees: &[TokenTree]) {
+        for (at, tree) in trees.iter().enumerate() {
+            let next = trees.get(at + 1);
+            match tree {
+                TokenTree::Group(group) => self.add_group(group, next),
+                TokenTree::Ident(ident) => self.0.push(ident.to_string()),
+                TokenTree::Literal(literal) => self.0.push(match Lit::new(literal.clone()) {
+                    Lit::Str(text) if self.ends_with(&["doc", "="]) => {
+                        format!("\"{}", text.value().trim_end())
+                    }
+                    // By value, since the indentation after a `\` is not part of it.
+                    Lit::Str(text) => format!("\"{}", text.value()),
+                    _ => literal.to_string(),
+                }),
+                TokenTree::Punct(punct) => match punct.as_char() {
+                    ',' => self.comma(),
+                    // `a && b` is not `a & &b`.
+                    '&' if punct.spacing() == Spacing::Joint
+                        && next.is_some_and(|next| is(next, '&'))
+                        && self.follows_operand() =>
+                    {
+                        self.push("&&");
+                    }
+                    mark => {
+                        if mark == '>' {
+                            self.drop_comma();
+                        }
+                        self.0.push(mark.to_string());
+                    }
+                },
+            }
+        }
+    }
+
+    fn add_group(&mut self, group: &Group, next: Option<&TokenTree>) {
+        let mut inner = flat(group.stream());
+        let (open, close) = match group.delimiter() {
+            Delimiter::Brace => ("{", "}"),
+            Delimiter::Parenthesis if !self.ends_with(&["vec", "!"]) => ("(", ")"),
+            _ => ("[", "]"),
+        };
+        if open == "{" {
+            drop_semicolon_after_jump(&mut inner);
+            let is_arm = self.ends_with(&["=", ">"]);
+            let is_closure =
+                self.ends_with(&["|"]) && next.is_none_or(|next| is(next, ',') || is(next, ';'));
+            if (is_arm || is_closure)
+                && !inner.is_empty()
+                && !inner.iter().any(|tree| is(tree, ';'))
+            {
+                self.add_all(&inner);
+                if is_arm {
+                    self.comma();
+                }
+                return;
+            }
+        }
+        let is_tuple_of_one = open == "("
+            && !self.follows_operand()
+            && inner
+                .iter()
+                .position(|tree| is(tree, ','))
+                .is_some_and(|at| at + 1 == inner.len());
+        self.push(open);
+        self.add_all(&inner);
+        self.drop_comma();
+        self.push(if is_tuple_of_one { ",)" } else { close });
+    }
+}
+
+/// `{ return x; }` and `{ return x }` are the same.
+fn drop_semicolon_after_jump(block: &mut Vec<TokenTree>) {
+    let Some((last, before)) = block.split_last() else {
+        return;
+    };
+    let is_jump = |tree: &TokenTree| matches!(tree, TokenTree::Ident(word) if word == "return" || word == "break" || word == "continue");
+    let statement = before
+        .rsplit(|tree| is(tree, ';'))
+        .next()
+        .unwrap_or_default();
+    if is(last, ';') && statement.iter().any(is_jump) {
+        block.pop();
+    }
+}

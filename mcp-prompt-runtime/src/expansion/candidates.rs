@@ -1,0 +1,85 @@
+//! Offering what a `complete` expression gave, by the cheapest way that its type allows.
+
+use std::{
+    fmt::{Display, Write},
+    marker::PhantomData,
+};
+
+use super::probe::refusal;
+use crate::{Ranked, Suggestions};
+
+pub struct Candidates<C, const RUNG: u8>(PhantomData<C>);
+super::rungs!(Candidates[C]: 0 1 2 3);
+
+/// Starts probing the type of a hook's value.
+pub fn candidates_of<C>(_: &C) -> Candidates<C, 0> {
+    Candidates(PhantomData)
+}
+
+// A `Result` iterates as nothing when it fails, which would hide the failure.
+impl<T, E> Candidates<Result<T, E>, 0> {
+    pub fn offer(&self, _: Result<T, E>, _: &mut Suggestions)
+    where
+        E: Handled,
+    {
+    }
+}
+
+impl<T, E> Candidates<Ranked<Result<T, E>>, 0> {
+    pub fn offer(&self, _: Ranked<Result<T, E>>, _: &mut Suggestions)
+    where
+        E: Handled,
+    {
+    }
+}
+
+impl<C: IntoIterator<Item: Display>> Candidates<Ranked<C>, 1> {
+    pub fn offer(&self, candidates: Ranked<C>, suggestions: &mut Suggestions) {
+        each_as_text(candidates.0, |text| suggestions.offer_ranked(text));
+    }
+}
+
+impl<C: IntoIterator<Item = T>, T: AsRef<str>> Candidates<C, 2> {
+    pub fn offer(&self, candidates: C, suggestions: &mut Suggestions) {
+        suggestions.extend(candidates);
+    }
+}
+
+impl<C: IntoIterator<Item = T>, T: Display> Candidates<C, 3> {
+    pub fn offer(&self, candidates: C, suggestions: &mut Suggestions) {
+        each_as_text(candidates, |text| suggestions.offer(text));
+    }
+}
+
+impl<C> Candidates<C, 4> {
+    pub fn offer(&self, _: C, _: &mut Suggestions)
+    where
+        C: YieldsCandidates,
+    {
+    }
+}
+
+fn each_as_text(candidates: impl IntoIterator<Item: Display>, mut offer: impl FnMut(&str)) {
+    let mut text = String::new();
+    for candidate in candidates {
+        text.clear();
+        if write!(text, "{candidate}").is_ok() {
+            offer(&text);
+        }
+    }
+}
+
+refusal! {
+    #[diagnostic::on_unimplemented(
+        message = "this hook drops a `Result`, so a failure would look like no suggestions",
+        label = "add `?` after the call that can fail"
+    )]
+    trait Handled;
+
+    #[diagnostic::on_unimplemented(
+        message = "`{Self}` does not yield candidates",
+        label = "must be an array, `Vec` or iterator of text or other `Display` values",
+        note = "call a function, as in `complete = names()`, and add `.await` if it is async"
+    )]
+    trait YieldsCandidates;
+}

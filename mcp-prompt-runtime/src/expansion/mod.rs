@@ -1,0 +1,57 @@
+//! What the macros' output calls.
+//!
+//! For each parameter, generated code probes the type ([`probe`]), declares it on the prompt's
+//! builder ([`draft`]) and keeps a slot that reads it from a call ([`slot`]). These are generic
+//! over the parameter's type only, so prompts share their machine code.
+
+mod candidates;
+mod docs;
+mod draft;
+mod group;
+mod probe;
+mod render;
+mod shape;
+mod show;
+mod slot;
+
+pub use group::Arguments;
+
+pub(crate) mod exports {
+    pub use inventory::submit;
+    pub use serde_json::json;
+
+    pub use super::{
+        candidates::candidates_of,
+        docs::doc_text,
+        draft::{FromDefault, apply},
+        group::Group,
+        probe::probe,
+        render::{blocking, hook, hook_async, inline, pending, spawned, start},
+        shape::{NotInjected, NotOptional, Sentence, Shape, TypeOf},
+        show::Show,
+    };
+    pub use crate::{
+        Arguments, Choice, Icon, IntoRendered, Prompt, PromptBuilder, UnknownChoice,
+        arguments::{choice::parse_choice, parser::authors_verdict, reader::Reader},
+        prompt::{icon::icon_scheme_problem, meta::meta_key_problem, registry::Registration},
+    };
+    pub use std::{boxed::Box, result::Result::Ok};
+}
+
+/// Makes method lookup try `$ladder<.., N>` and then `$ladder<.., N + 1>`. The first rung whose
+/// bounds hold wins, which picks an implementation by type without specialization.
+macro_rules! rungs {
+    ($ladder:ident $parameters:tt: $($rung:literal)*) => {
+        $(super::rungs!(@step $ladder $parameters $rung);)*
+    };
+    (@step $ladder:ident [$($parameter:ident),*] $rung:literal) => {
+        impl<$($parameter),*> std::ops::Deref for $ladder<$($parameter,)* $rung> {
+            type Target = $ladder<$($parameter,)* { $rung + 1 }>;
+
+            fn deref(&self) -> &Self::Target {
+                &$ladder(std::marker::PhantomData)
+            }
+        }
+    };
+}
+use rungs;

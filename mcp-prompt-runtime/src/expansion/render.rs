@@ -1,0 +1,62 @@
+//! Starting and finishing a prompt. Closures come boxed, so that none of this is generic.
+
+use std::{future, sync::Arc};
+
+use crate::{
+    BoxFuture, Call, Location, Prompt, PromptBuilder, PromptError, Rendered, Suggestions,
+    arguments::Hook,
+    prompt::{Render, RenderFn},
+};
+
+/// A future, unless reading its parameters failed.
+type Started<'a, T> = Result<BoxFuture<'a, Result<T, PromptError>>, PromptError>;
+type StartFn = dyn Fn(Call<'_>) -> Started<'_, Rendered> + Send + Sync;
+type HookFn = dyn Fn(Call<'_>, &str, &mut Suggestions) -> Result<(), PromptError> + Send + Sync;
+type StartHookFn =
+    dyn for<'a> Fn(Call<'a>, &'a str, &'a mut Suggestions) -> Started<'a, ()> + Send + Sync;
+
+/// Starts a prompt that is defined at this place.
+pub fn start(name: &str, file: &'static str, line: u32, module: &'static str) -> PromptBuilder {
+    let mut prompt = Prompt::builder(name);
+    prompt.0.location = Location { file, line, module };
+    prompt
+}
+
+/// Finishes a synchronous prompt.
+pub fn inline(prompt: PromptBuilder, render: Box<RenderFn>) -> Prompt {
+    prompt.finish(Render::Inline(render.into()))
+}
+
+/// Finishes a `blocking` prompt.
+pub fn blocking(prompt: PromptBuilder, render: Box<RenderFn>) -> Prompt {
+    prompt.finish(Render::Blocking(render.into()))
+}
+
+/// Finishes an async prompt.
+pub fn pending(prompt: PromptBuilder, start: Box<StartFn>) -> Prompt {
+    prompt.finish(Render::Async(Arc::new(move |call| or_failed(start(call)))))
+}
+
+/// Boxes an author's future, with what turns its output into ours.
+pub fn spawned<'a, F: Future + Send + 'a, T>(
+    future: F,
+    finish: impl FnOnce(F::Output) -> Result<T, PromptError> + Send + 'a,
+) -> Started<'a, T> {
+    Ok(Box::pin(async move { finish(future.await) }))
+}
+
+/// Gives the argument at `index` its hook.
+pub fn hook(prompt: &mut PromptBuilder, index: usize, hook: Box<HookFn>) {
+    prompt.0.arguments[index].hook = Some(Hook::Inline(hook.into()));
+}
+
+/// Gives the argument at `index` a hook that awaits.
+pub fn hook_async(prompt: &mut PromptBuilder, index: usize, start: Box<StartHookFn>) {
+    prompt.0.arguments[index].hook = Some(Hook::Async(Arc::new(move |call, typed, sink| {
+        or_failed(start(call, typed, sink))
+    })));
+}
+
+fn or_failed<'a, T: Send + 'a>(started: Started<'a, T>) -> BoxFuture<'a, Result<T, PromptError>> {
+    started.unwrap_or_else(|error| Box::pin(future::ready(Err(error))))
+}
