@@ -11,6 +11,8 @@ mod parameter;
 mod prompt;
 #[cfg(feature = "revision")]
 mod revision;
+#[cfg(feature = "templates")]
+mod template;
 mod tokens;
 
 use proc_macro::TokenStream;

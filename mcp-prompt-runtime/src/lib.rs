@@ -9,6 +9,8 @@ mod context;
 mod expansion;
 mod inject;
 mod prompt;
+#[cfg(feature = "templates")]
+mod template;
 
 pub use arguments::{Argument, ArgumentProblem, ArgumentType, Choice, UnknownChoice};
 pub use completion::{Completion, Ranked, Suggestions};
@@ -22,6 +24,8 @@ pub use expansion::Arguments;
 pub use inject::Extension;
 pub use inject::{Inject, Needs, State};
 pub use prompt::{BoxFuture, Call, Example, Icon, Location, Prompt, PromptBuilder, PromptError};
+#[cfg(feature = "templates")]
+pub use template::TemplateValues;
 
 /// What the macros' output calls. It is not part of the API.
 #[doc(hidden)]

@@ -12,13 +12,7 @@ pub fn expand(own: &Parameter, expr: &Expr, all: &[Parameter]) -> TokenStream {
     let [prompt, call, typed, sink, candidates] =
         ["prompt", "call", "typed", "sink", "candidates"].map(local);
     let leaves = tokens::leaves(expr);
-    let is_named = |other: &&Parameter| {
-        let variables = other.variables();
-        other.index != own.index
-            && variables
-                .iter()
-                .any(|name| tokens::mention(&leaves, name).is_some())
-    };
+    let is_named = |other: &&Parameter| other.index != own.index && other.is_named_in(&leaves);
     let (mut shares, mut peeks) = (TokenStream::new(), TokenStream::new());
     for other in all.iter().filter(is_named) {
         let (cfgs, slot, pattern) = (&other.cfgs, other.slot(), &other.pattern);

@@ -123,8 +123,26 @@ impl Parameter {
         self.name.as_ref().filter(|_| !self.is_flattened())
     }
 
+    /// Its name in the function, unless it is a pattern.
+    #[cfg(feature = "templates")]
+    pub fn variable(&self) -> Option<&Ident> {
+        binding(&self.pattern)
+    }
+
+    pub fn is_named_by_a_hook(&self, all: &[Self]) -> bool {
+        let others = all.iter().filter(|other| other.index != self.index);
+        let mut hooks = others.filter_map(|other| other.complete.as_ref());
+        hooks.any(|hook| self.is_named_in(&tokens::leaves(hook)))
+    }
+
+    fn is_named_in(&self, leaves: &[proc_macro2::TokenTree]) -> bool {
+        self.variables()
+            .iter()
+            .any(|name| tokens::mention(leaves, name).is_some())
+    }
+
     /// The variables that its pattern may bind.
-    pub fn variables(&self) -> Vec<String> {
+    fn variables(&self) -> Vec<String> {
         let variable = |leaf| match leaf {
             proc_macro2::TokenTree::Ident(ident)
                 if ident != "mut" && ident != "ref" && ident != "_" =>

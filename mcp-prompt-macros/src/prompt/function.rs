@@ -85,10 +85,16 @@ impl Function {
         mistakes.count() == before
     }
 
-    /// rustc allows neither `#[arg]` nor doc comments on a parameter.
-    pub fn without_our_attributes(mut self) -> TokenStream {
-        for input in &mut self.signature.inputs {
+    /// rustc allows neither `#[arg]` nor doc comments on a parameter. Those at the positions
+    /// `used_elsewhere` serve a hook or the template, which rustc cannot know.
+    pub fn without_our_attributes(mut self, used_elsewhere: &[usize]) -> TokenStream {
+        for (index, input) in self.signature.inputs.iter_mut().enumerate() {
             if let FnArg::Typed(input) = input {
+                if used_elsewhere.contains(&index) {
+                    input
+                        .attrs
+                        .push(syn::parse_quote!(#[allow(unused_variables)]));
+                }
                 input.attrs.retain(|attribute| {
                     !["arg", "doc"]
                         .iter()

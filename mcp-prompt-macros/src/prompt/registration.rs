@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::{ReturnType, ext::IdentExt, spanned::Spanned};
 
-use super::{attr::Attr, function::Function};
+use super::{Template, attr::Attr, function::Function};
 use crate::{
     mistakes::Mistakes,
     parameter::{self, Parameter},
@@ -15,14 +15,22 @@ pub fn expand(
     attr: &Attr,
     function: &Function,
     parameters: &[Parameter],
+    template: Option<&Template>,
     mistakes: &mut Mistakes,
 ) -> TokenStream {
     let checks = checks(attr, parameters, mistakes);
     let (prompt, start) = (local("prompt"), start(attr, function));
     let declarations = parameter::declarations(parameters);
-    let finish = finish(attr, function, parameters);
+    let finish = finish(attr, function, parameters, template);
+    let embedded = template.map(|template| &template.items);
+    #[cfg(feature = "revision")]
+    let start = {
+        let revision = revision(attr, function, template);
+        quote!(#start.revision(#revision))
+    };
     let items = quote! {
         #checks
+        #embedded
         fn __mcp_prompt() -> __mcp::Prompt {
             let mut #prompt = #start;
             #declarations
@@ -67,24 +75,33 @@ fn start(attr: &Attr, function: &Function) -> TokenStream {
         .then(|| quote!(.description(__mcp::doc_text(&[#(#docs),*]))));
     let calls = &attr.calls;
     let examples = attr.examples.iter().map(|example| example.call());
-    let start = quote!(__mcp::start(#name, #place) #description #calls #(#examples)*);
-    #[cfg(feature = "revision")]
-    let start = {
-        let Function {
-            signature, body, ..
-        } = function;
-        let keys = &attr.tokens;
-        let revision = crate::revision::hash(
-            quote!(#(#[doc = #docs])* #[prompt(#keys)] #signature #body),
-            [],
-        );
-        quote!(#start.revision(#revision))
-    };
-    start
+    quote!(__mcp::start(#name, #place) #description #calls #(#examples)*)
+}
+
+/// Leaves out what moving the function may change: its visibility, and attributes such as `allow`.
+#[cfg(feature = "revision")]
+fn revision(attr: &Attr, function: &Function, template: Option<&Template>) -> String {
+    let Function {
+        attributes,
+        signature,
+        body,
+        ..
+    } = function;
+    let (docs, keys) = (tokens::docs(attributes), &attr.tokens);
+    let files = template.iter().flat_map(|template| &template.texts);
+    crate::revision::hash(
+        quote!(#(#[doc = #docs])* #[prompt(#keys)] #signature #body),
+        files.map(String::as_str),
+    )
 }
 
 /// Finishes the builder with the closure that reads the parameters and calls the function.
-fn finish(attr: &Attr, function: &Function, parameters: &[Parameter]) -> TokenStream {
+fn finish(
+    attr: &Attr,
+    function: &Function,
+    parameters: &[Parameter],
+    template: Option<&Template>,
+) -> TokenStream {
     let signature = &function.signature;
     let [prompt, call, reader, output] = ["prompt", "call", "reader", "output"].map(local);
     let reads = parameter::reads(parameters, &quote!(&mut #reader));
@@ -99,7 +116,13 @@ fn finish(attr: &Attr, function: &Function, parameters: &[Parameter]) -> TokenSt
         ReturnType::Default => ident.span(),
     };
     let result = tokens::located(&output, returned);
-    let render = quote_spanned!(returned=> __mcp::IntoRendered::into_rendered(#result));
+    let for_template = local("values");
+    // They are converted before the function takes them.
+    let convert = template.map(|Template { values, .. }| quote!(let #for_template = #values;));
+    let render = match template {
+        Some(_) => quote_spanned!(returned=> __TEMPLATE.render(#call, #for_template, #result)),
+        None => quote_spanned!(returned=> __mcp::IntoRendered::into_rendered(#result)),
+    };
     let (finish, run) = match (signature.asyncness, &attr.blocking) {
         (Some(_), _) => (
             quote!(pending),
@@ -119,6 +142,7 @@ fn finish(attr: &Attr, function: &Function, parameters: &[Parameter]) -> TokenSt
             let mut #reader = __mcp::Reader::new(#call);
             #reads
             #reader.finish()?;
+            #convert
             #run
         }))
     }

@@ -7,6 +7,8 @@
 mod candidates;
 mod docs;
 mod draft;
+#[cfg(feature = "templates")]
+mod for_template;
 mod group;
 mod probe;
 mod render;
@@ -36,6 +38,11 @@ pub(crate) mod exports {
         prompt::{icon::icon_scheme_problem, meta::meta_key_problem, registry::Registration},
     };
     pub use std::{boxed::Box, result::Result::Ok};
+    #[cfg(feature = "templates")]
+    pub use {
+        super::for_template::probe_of,
+        crate::template::{Template, TemplateValues},
+    };
 }
 
 /// Makes method lookup try `$ladder<.., N>` and then `$ladder<.., N + 1>`. The first rung whose
