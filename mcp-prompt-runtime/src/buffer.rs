@@ -8,6 +8,7 @@ use std::{
 
 /// With [`LARGEST_KEPT`], bounds what an idle thread holds on to.
 const MOST_KEPT: usize = 8;
+const SMALLEST_KEPT: usize = 512;
 pub(crate) const LARGEST_KEPT: usize = 1 << 20;
 
 thread_local! {
@@ -17,11 +18,14 @@ thread_local! {
 /// An empty vector, with the capacity of an earlier one if this thread has any.
 pub(crate) fn take() -> Vec<u8> {
     let spare = SPARE.try_with(|spare| spare.borrow_mut().pop());
-    spare.ok().flatten().unwrap_or_default()
+    spare
+        .ok()
+        .flatten()
+        .unwrap_or_else(|| Vec::with_capacity(SMALLEST_KEPT))
 }
 
 pub(crate) fn give_back(mut bytes: Vec<u8>) {
-    if (1..=LARGEST_KEPT).contains(&bytes.capacity()) {
+    if (SMALLEST_KEPT..=LARGEST_KEPT).contains(&bytes.capacity()) {
         bytes.clear();
         // Fails only while the thread is ending, when freeing is right.
         let _ = SPARE.try_with(|spare| {
@@ -39,6 +43,11 @@ pub(crate) struct Buffer(Vec<u8>);
 impl Buffer {
     pub(crate) fn new() -> Self {
         Self(take())
+    }
+
+    /// For a short message that may wait in a queue, where it should not hold a large spare.
+    pub(crate) fn small() -> Self {
+        Self(Vec::with_capacity(256))
     }
 }
 

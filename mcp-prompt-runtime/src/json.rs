@@ -14,6 +14,8 @@ pub(crate) trait WriteJson {
     fn string(&mut self, text: &str) -> &mut Self;
     fn base64(&mut self, bytes: &[u8]) -> &mut Self;
     fn value(&mut self, value: &(impl Serialize + ?Sized)) -> &mut Self;
+    /// Appends an object. `fields` writes a comma before each field, the first included.
+    fn object(&mut self, fields: impl FnOnce(&mut Self)) -> &mut Self;
 
     /// Appends `lead` (such as `,"title":`) and the text, if there is any.
     fn optional(&mut self, lead: &str, text: Option<&str>) -> &mut Self {
@@ -80,6 +82,17 @@ impl WriteJson for Vec<u8> {
     fn value(&mut self, value: &(impl Serialize + ?Sized)) -> &mut Self {
         serde_json::to_writer(&mut *self, value).expect("only plain JSON values are written");
         self
+    }
+
+    #[inline]
+    fn object(&mut self, fields: impl FnOnce(&mut Self)) -> &mut Self {
+        let start = self.len();
+        fields(self);
+        match self.get_mut(start) {
+            Some(comma) => *comma = b'{',
+            None => self.push(b'{'),
+        }
+        self.raw("}")
     }
 }
 

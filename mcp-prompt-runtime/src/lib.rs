@@ -8,6 +8,8 @@ mod content;
 mod context;
 mod expansion;
 mod inject;
+#[cfg(feature = "input")]
+mod input;
 mod prompt;
 #[cfg(feature = "templates")]
 mod template;
@@ -18,11 +20,13 @@ pub use content::{
     Annotations, Blob, Body, Content, IntoRendered, Message, Rendered, ResourceLink, Role,
     untrusted,
 };
-pub use context::{Caller, Context, Principal};
+pub use context::{Caller, Context, Principal, Progress};
 pub use expansion::Arguments;
 #[cfg(feature = "extensions")]
 pub use inject::Extension;
 pub use inject::{Inject, Needs, State};
+#[cfg(feature = "input")]
+pub use input::{Answer, AskError, InputSupport, Question, QuestionKind, Root, Sample};
 pub use prompt::{BoxFuture, Call, Example, Icon, Location, Prompt, PromptBuilder, PromptError};
 #[cfg(feature = "templates")]
 pub use template::TemplateValues;
@@ -33,11 +37,37 @@ pub mod __private {
     pub use crate::expansion::exports::*;
 }
 
+// Who may see what, limits, deadlines and audit.
+mod catalog;
+mod server;
+
+pub use catalog::{Update, Wording};
+#[cfg(feature = "audit")]
+pub use server::AuditRecord;
+#[cfg(feature = "http")]
+pub use server::{AuthError, ProtectedResource, RequestHead};
+pub use server::{
+    CallError, Change, Changes, ErrorKind, GetRequest, Outcome, Page, Server, ServerBuilder,
+};
+
+// JSON-RPC and the wire's shapes, without I/O.
+mod protocol;
+
+// Bytes and I/O.
+mod transport;
+
+#[cfg(feature = "http")]
+pub use transport::{HttpService, ResponseBody};
+
 // Used by every layer.
 mod buffer;
+#[cfg(any(feature = "audit", feature = "input"))]
+mod digest;
+mod error;
 mod json;
 mod limits;
 mod spelling;
 
+pub use error::Error;
 pub use limits::Limits;
 pub use {schemars, serde, serde_json};

@@ -118,6 +118,11 @@ impl Content {
         Self { body, annotations }
     }
 
+    pub(crate) fn annotated_like(mut self, other: &Self) -> Self {
+        self.annotations.clone_from(&other.annotations);
+        self
+    }
+
     /// Says whom the content is meant for.
     #[must_use]
     pub fn with_audience(mut self, audience: impl IntoIterator<Item = Role>) -> Self {

@@ -5,6 +5,7 @@ mod body;
 mod check;
 mod message;
 mod rendered;
+mod to_json;
 mod untrusted;
 
 pub use annotations::Annotations;

@@ -2,12 +2,16 @@
 
 mod caller;
 mod principal;
+mod progress;
 mod states;
 
 use std::{fmt, sync::Arc};
 
 pub use caller::Caller;
+pub(crate) use caller::Peer;
 pub use principal::Principal;
+pub use progress::Progress;
+pub(crate) use progress::Reporter;
 pub(crate) use states::States;
 
 use crate::Limits;
@@ -17,6 +21,16 @@ use crate::Limits;
 pub struct Context {
     pub(crate) environment: Arc<Environment>,
     pub(crate) caller: Caller,
+    pub(crate) extras: Option<Arc<Extras>>,
+}
+
+/// What only some requests carry, kept apart so that the others allocate nothing.
+#[derive(Default)]
+pub(crate) struct Extras {
+    pub(crate) traceparent: Option<Arc<str>>,
+    pub(crate) reporter: Option<Arc<Reporter>>,
+    #[cfg(feature = "input")]
+    pub(crate) round: Option<crate::input::Round>,
 }
 
 /// What is the same for every request to a server.
@@ -43,6 +57,25 @@ impl Context {
         self.caller.extension()
     }
 
+    /// The W3C `traceparent` that came with the request, to pass on to other services.
+    pub fn traceparent(&self) -> Option<&str> {
+        self.extras.as_ref()?.traceparent.as_deref()
+    }
+
+    /// Tells the caller how far a long prompt has come, if they asked to be told.
+    ///
+    /// It never waits. A report that does not advance is dropped, and when reports come faster
+    /// than they can be sent, only the latest is.
+    pub fn progress(&self, progress: impl Into<Progress>) {
+        if let Some(reporter) = self
+            .extras
+            .as_ref()
+            .and_then(|extras| extras.reporter.as_ref())
+        {
+            reporter.report(progress.into());
+        }
+    }
+
     pub(crate) fn limits(&self) -> &Limits {
         &self.environment.limits
     }
@@ -54,6 +87,7 @@ impl Default for Context {
         Self {
             environment: Arc::default(),
             caller: Caller::default(),
+            extras: None,
         }
     }
 }

@@ -1,0 +1,27 @@
+//! Hashing and keys that the audit record and the request state share.
+
+/// Feeds a field so that no two different sequences of fields give the same bytes.
+pub(crate) fn feed(hasher: &mut impl sha2::digest::Update, field: Option<&str>) {
+    let length = field.map_or(u64::MAX, |text| text.len() as u64);
+    hasher.update(&length.to_le_bytes());
+    hasher.update(field.unwrap_or_default().as_bytes());
+}
+
+/// Feeds arguments, whichever order they were sent in.
+pub(crate) fn feed_arguments(
+    hasher: &mut impl sha2::digest::Update,
+    values: &crate::arguments::Values,
+) {
+    let mut pairs: Vec<_> = values.iter().collect();
+    pairs.sort_unstable();
+    for (name, value) in pairs {
+        feed(hasher, Some(name));
+        feed(hasher, Some(value));
+    }
+}
+
+pub(crate) fn random_key() -> std::io::Result<[u8; 32]> {
+    let mut key = [0; 32];
+    getrandom::fill(&mut key).map_err(|error| std::io::Error::other(error.to_string()))?;
+    Ok(key)
+}

@@ -1,0 +1,100 @@
+use std::{error::Error, fmt};
+
+use super::QuestionKind;
+
+/// What the user did with a question.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[must_use = "the user may have declined"]
+pub enum Answer<T> {
+    /// They answered.
+    Accepted(T),
+    /// They said no.
+    Declined,
+    /// They dismissed the question without choosing.
+    Cancelled,
+}
+
+impl<T> Answer<T> {
+    /// The value.
+    ///
+    /// # Errors
+    ///
+    /// The user declined or cancelled. Through `?`, the caller gets a -32602 that says so.
+    pub fn accepted(self) -> Result<T, AskError> {
+        match self {
+            Self::Accepted(value) => Ok(value),
+            Self::Declined => Err(AskError(Unanswered::Declined)),
+            Self::Cancelled => Err(AskError(Unanswered::Cancelled)),
+        }
+    }
+}
+
+/// A folder or file that the client lets servers work in.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Deserialize)]
+#[non_exhaustive]
+pub struct Root {
+    /// A `file:` URI.
+    pub uri: String,
+    /// A name for people.
+    pub name: Option<String>,
+}
+
+/// What the client's model said.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Sample {
+    /// The text of the reply.
+    pub text: String,
+    /// The model that the client used.
+    pub model: String,
+}
+
+/// Why a question has no answer.
+#[derive(Debug, Clone)]
+pub struct AskError(pub(super) Unanswered);
+
+#[derive(Debug, Clone)]
+pub(crate) enum Unanswered {
+    Unsupported(QuestionKind),
+    Declined,
+    Cancelled,
+    /// The author's mistake.
+    Misuse(String),
+}
+
+impl AskError {
+    /// Whether the client cannot answer this kind of question. Through `?`, it gets -32021.
+    pub fn is_unsupported(&self) -> bool {
+        matches!(self.0, Unanswered::Unsupported(_))
+    }
+}
+
+impl fmt::Display for AskError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a question got no answer")
+    }
+}
+
+impl Error for AskError {
+    // The server looks for the cause, which survives wrappers such as `anyhow`'s.
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(&self.0)
+    }
+}
+
+impl fmt::Display for Unanswered {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unsupported(kind) => write!(
+                f,
+                "This prompt needs the client capability {}, which this request does not have.",
+                kind.capability()
+            ),
+            Self::Declined => f.write_str("The prompt needs an answer that was declined."),
+            Self::Cancelled => f.write_str("The prompt needs an answer that was cancelled."),
+            Self::Misuse(problem) => f.write_str(problem),
+        }
+    }
+}
+
+impl Error for Unanswered {}

@@ -1,0 +1,250 @@
+//! A type's JSON Schema, reduced to the flat forms that elicitation allows, and checking answers.
+
+use schemars::{JsonSchema, generate::SchemaSettings};
+use serde::{
+    Deserializer,
+    de::{self, DeserializeOwned, Visitor},
+};
+use serde_json::{Map, Value, json};
+
+use crate::json::WriteJson;
+
+pub(super) struct Form {
+    fields: Vec<Field>,
+    /// The type is one value, not a struct, and the form has one field for it.
+    is_bare: bool,
+}
+
+struct Field {
+    name: String,
+    schema: Value,
+    is_required: bool,
+}
+
+impl Form {
+    pub(super) fn of<T: JsonSchema + DeserializeOwned>(key: &str) -> Result<Self, String> {
+        let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
+        let schema = T::json_schema(&mut settings.into_generator()).to_value();
+        Self::from_schema(key, &schema, declared_fields::<T>()).map_err(|field| {
+            format!(
+                "`{}` does not fit a form: `{field}` is not text, a number, a boolean, an enum of \
+                 unit variants, or a list of such an enum",
+                std::any::type_name::<T>()
+            )
+        })
+    }
+
+    /// Fails with the name of the field that does not fit.
+    fn from_schema(key: &str, schema: &Value, order: &[&str]) -> Result<Self, String> {
+        let field = |name: &str, schema, is_required| match flat(schema) {
+            Some(schema) => Ok(Field {
+                name: name.to_owned(),
+                schema,
+                is_required,
+            }),
+            None => Err(name.to_owned()),
+        };
+        let is_plain_struct = schema["type"] == "object"
+            && ["oneOf", "anyOf", "allOf"]
+                .iter()
+                .all(|key| schema.get(key).is_none())
+            && schema
+                .get("additionalProperties")
+                .is_none_or(|extra| extra == false);
+        if !is_plain_struct {
+            let is_required =
+                std::ptr::eq(without_null(schema), schema) && !schema["type"].is_array();
+            return Ok(Self {
+                fields: vec![field(key, schema, is_required)?],
+                is_bare: true,
+            });
+        }
+        let is_required =
+            |name: &String| items(&schema["required"]).any(|required| required == name);
+        let properties = schema["properties"].as_object().into_iter().flatten();
+        let fields = properties.map(|(name, schema)| field(name, schema, is_required(name)));
+        let mut fields = fields.collect::<Result<Vec<_>, _>>()?;
+        fields.sort_by_key(|field| order.iter().position(|name| *name == field.name));
+        Ok(Self {
+            fields,
+            is_bare: false,
+        })
+    }
+
+    pub(super) fn has_list(&self) -> bool {
+        self.fields
+            .iter()
+            .any(|field| field.schema["type"] == "array")
+    }
+
+    pub(super) fn field_names(&self) -> Vec<String> {
+        self.fields.iter().map(|field| field.name.clone()).collect()
+    }
+
+    /// Leaves out `mode`, which defaults to forms and which 2025-06-18 lacks.
+    pub(super) fn params(&self, message: &str) -> String {
+        let required = self.fields.iter().filter(|field| field.is_required);
+        let mut out = Vec::new();
+        out.raw(r#"{"message":"#).string(message);
+        out.raw(r#","requestedSchema":{"type":"object","properties":"#)
+            .object(|out| {
+                for field in &self.fields {
+                    out.raw(",")
+                        .string(&field.name)
+                        .raw(":")
+                        .value(&field.schema);
+                }
+            });
+        out.raw(r#","required":"#)
+            .value(&required.map(|f| &f.name).collect::<Vec<_>>());
+        String::from_utf8(std::mem::take(out.raw("}}"))).expect("JSON is UTF-8")
+    }
+
+    /// The value to deserialise, if `content` meets everything that the form showed.
+    pub(super) fn read(&self, content: &Value) -> Option<Value> {
+        let mut values = Map::new();
+        for Field {
+            name,
+            schema,
+            is_required,
+        } in &self.fields
+        {
+            let value = &content[name];
+            // Hosts send an empty string for an optional field that was left alone.
+            if value.is_null() || (!is_required && value == "") {
+                if *is_required {
+                    return None;
+                }
+            } else {
+                values.insert(name.clone(), checked(value, schema)?);
+            }
+        }
+        match self.is_bare {
+            true => Some(values.into_values().next().unwrap_or_default()),
+            false => (content.is_object() || content.is_null()).then_some(Value::Object(values)),
+        }
+    }
+}
+
+fn items(array: &Value) -> impl Iterator<Item = &Value> {
+    array.as_array().into_iter().flatten()
+}
+
+/// The schema inside an `Option`, where schemars writes one as `anyOf`.
+fn without_null(schema: &Value) -> &Value {
+    match schema["anyOf"].as_array().map(Vec::as_slice) {
+        Some([some, none]) if none["type"] == "null" => some,
+        _ => schema,
+    }
+}
+
+fn choices(schema: &Value) -> Option<Vec<Value>> {
+    let mut choices: Vec<_> = items(&schema["enum"])
+        .chain(schema.get("const"))
+        .cloned()
+        .collect();
+    for variant in items(&schema["oneOf"]) {
+        choices.extend(self::choices(variant)?);
+    }
+    choices.retain(|choice| !choice.is_null());
+    (!choices.is_empty() && choices.iter().all(Value::is_string)).then_some(choices)
+}
+
+fn flat(outer: &Value) -> Option<Value> {
+    let schema = without_null(outer);
+    let named = items(&schema["type"])
+        .chain([&schema["type"]])
+        .filter_map(Value::as_str);
+    let types: Vec<_> = named.filter(|name| *name != "null").collect();
+    let (mut flat, keywords): (_, &[_]) = match (choices(schema), types.as_slice()) {
+        (Some(choices), _) => (json!({"type": "string", "enum": choices}), &[]),
+        (None, ["string"]) => (json!({"type": "string"}), &["minLength", "maxLength"]),
+        (None, [kind @ ("integer" | "number")]) => (json!({"type": kind}), &["minimum", "maximum"]),
+        (None, ["boolean"]) => (json!({"type": "boolean"}), &[]),
+        (None, ["array"]) => {
+            let items = json!({"type": "string", "enum": choices(&schema["items"])?});
+            (
+                json!({"type": "array", "items": items}),
+                &["minItems", "maxItems"],
+            )
+        }
+        _ => return None,
+    };
+    for keyword in keywords.iter().chain(&["title", "description", "default"]) {
+        let value = outer.get(keyword).or(schema.get(keyword));
+        if let Some(value) = value.filter(|value| !value.is_null()) {
+            flat[keyword] = value.clone();
+        }
+    }
+    if let Some(format @ ("email" | "uri" | "date" | "date-time")) = schema["format"].as_str() {
+        flat["format"] = format.into();
+    }
+    Some(flat)
+}
+
+fn checked(value: &Value, schema: &Value) -> Option<Value> {
+    let within = |size: f64, least: &str, most: &str| {
+        schema[least].as_f64().is_none_or(|least| size >= least)
+            && schema[most].as_f64().is_none_or(|most| size <= most)
+    };
+    let fits = match (schema["type"].as_str()?, value) {
+        ("string", Value::String(text)) => {
+            within(text.chars().count() as f64, "minLength", "maxLength")
+                && schema["enum"]
+                    .as_array()
+                    .is_none_or(|choices| choices.contains(value))
+        }
+        ("integer", Value::Number(number)) if number.is_f64() => {
+            // JSON Schema counts `5.0` as an integer, and serde does not.
+            let whole = number
+                .as_f64()
+                .filter(|n| n.fract() == 0.0 && n.abs() < 2f64.powi(53))?;
+            return checked(&json!(whole as i64), schema);
+        }
+        ("integer" | "number", Value::Number(number)) => {
+            within(number.as_f64()?, "minimum", "maximum")
+        }
+        ("boolean", Value::Bool(_)) => true,
+        ("array", Value::Array(list)) => {
+            within(list.len() as f64, "minItems", "maxItems")
+                && list
+                    .iter()
+                    .all(|item| checked(item, &schema["items"]).is_some())
+        }
+        _ => false,
+    };
+    fits.then(|| value.clone())
+}
+
+/// schemars sorts properties, but serde names a struct's fields in order when it asks for one.
+fn declared_fields<T: DeserializeOwned>() -> &'static [&'static str] {
+    struct Probe<'a>(&'a mut &'static [&'static str]);
+
+    impl<'de> Deserializer<'de> for Probe<'_> {
+        type Error = de::value::Error;
+
+        fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
+            Err(de::Error::custom("only the names were wanted"))
+        }
+
+        fn deserialize_struct<V: Visitor<'de>>(
+            self,
+            _: &'static str,
+            fields: &'static [&'static str],
+            visitor: V,
+        ) -> Result<V::Value, Self::Error> {
+            *self.0 = fields;
+            self.deserialize_any(visitor)
+        }
+
+        serde::forward_to_deserialize_any! {
+            bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
+            option unit unit_struct newtype_struct seq tuple tuple_struct map enum identifier
+            ignored_any
+        }
+    }
+
+    let mut fields: &[&str] = &[];
+    let _ = T::deserialize(Probe(&mut fields));
+    fields
+}

@@ -1,0 +1,28 @@
+//! JSON-RPC, the protocol's revisions and its wire shapes, with no I/O.
+//!
+//! A transport gives each message to an [`Exchange`]. Most replies are written to its buffer at
+//! once; the rest come back as a future for the transport to drive.
+
+mod batch;
+mod dispatch;
+mod get;
+mod headers;
+mod listen;
+mod parse;
+#[cfg(feature = "input")]
+mod questions;
+mod reply;
+mod results;
+mod revision;
+mod salvage;
+mod session;
+
+pub(crate) use dispatch::{Exchange, Via};
+#[cfg(feature = "http")]
+pub(crate) use headers::Headers;
+pub(crate) use parse::is_request;
+#[cfg(feature = "http")]
+pub(crate) use reply::Status;
+pub(crate) use reply::{Later, Outbox, Reply, RpcError};
+pub(crate) use salvage::{id_at_end, id_in};
+pub(crate) use session::Session;

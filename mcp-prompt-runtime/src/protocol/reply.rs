@@ -1,0 +1,263 @@
+//! The envelopes of replies, and how a reply reaches its transport.
+
+use std::task::{Context, Poll, Waker};
+
+use serde_json::{Value, json};
+use tokio::sync::mpsc;
+use tracing::{Instrument, Span};
+
+use super::revision::Revision;
+use crate::{BoxFuture, CallError, ErrorKind, buffer::Buffer, json::WriteJson, server::trace};
+
+/// Takes the messages that go to the client before a request's reply.
+pub(crate) type Outbox = mpsc::Sender<Buffer>;
+
+pub(crate) enum Reply {
+    /// None is due.
+    None,
+    /// It is in the transport's buffer.
+    Written(#[cfg_attr(not(feature = "http"), expect(dead_code))] Status),
+    Later(Later),
+}
+
+/// A reply that is not ready. Dropping it cancels the request.
+pub(crate) struct Later {
+    /// Gives `None` if the request was cancelled.
+    pub(crate) future: BoxFuture<'static, Option<(Status, Buffer)>>,
+    /// How many requests in flight this stands for; a subscription counts elsewhere.
+    pub(crate) requests: usize,
+}
+
+/// The kinds of reply that HTTP gives a status of their own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Status {
+    Ok,
+    BadRequest,
+    NotFound,
+    NotAcceptable,
+}
+
+pub(crate) struct RpcError {
+    code: i32,
+    class: &'static str,
+    status: Status,
+    message: String,
+    data: Option<Box<Value>>,
+}
+
+impl RpcError {
+    fn new(code: i32, class: &'static str, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self {
+            code,
+            class,
+            status: Status::BadRequest,
+            message,
+            data: None,
+        }
+    }
+
+    pub(super) fn parse(message: impl Into<String>) -> Self {
+        Self::new(-32700, "parse_error", message)
+    }
+
+    pub(crate) fn invalid_request(message: impl Into<String>) -> Self {
+        Self::new(-32600, "invalid_request", message)
+    }
+
+    pub(crate) fn too_large(limit: usize) -> Self {
+        Self::invalid_request(format!("The message is over the limit of {limit} bytes."))
+    }
+
+    #[cfg(feature = "http")]
+    pub(crate) fn internal(message: impl Into<String>) -> Self {
+        CallError::new(ErrorKind::Handler, message).into()
+    }
+
+    pub(super) fn unknown_method(revision: Revision) -> Self {
+        let status = if revision.is_stateless() {
+            Status::NotFound
+        } else {
+            Status::Ok
+        };
+        let message = format!(
+            "This server has no such method in version {}.",
+            revision.as_str()
+        );
+        Self {
+            status,
+            ..Self::new(-32601, "unknown_method", message)
+        }
+    }
+
+    pub(super) fn bad_meta(message: impl Into<String>) -> Self {
+        Self::new(-32602, "invalid", message)
+    }
+
+    pub(super) fn cannot_stream() -> Self {
+        let message = "A subscription needs an `Accept` header that allows `text/event-stream`.";
+        Self {
+            status: Status::NotAcceptable,
+            ..Self::invalid_request(message)
+        }
+    }
+
+    pub(crate) fn header_mismatch(message: impl Into<String>) -> Self {
+        Self::new(-32020, "header_mismatch", message)
+    }
+
+    pub(super) fn unsupported_version(requested: &str) -> Self {
+        let all = Revision::NEWEST_FIRST.map(Revision::as_str);
+        // Offering the version that was just refused would have the client try it again.
+        let (supported, message) = match Revision::named(requested) {
+            Some(_) => (
+                &all[..1],
+                "That protocol version opens with `initialize`, not `_meta`.",
+            ),
+            None => (&all[..], "That protocol version is not supported."),
+        };
+        let requested = crate::spelling::clipped(requested);
+        let data = Some(Box::new(
+            json!({"supported": supported, "requested": requested}),
+        ));
+        Self {
+            data,
+            ..Self::new(-32022, "unsupported_version", message)
+        }
+    }
+
+    /// `id` is JSON. Without one, the field is left out, as the newer revisions ask.
+    pub(crate) fn write(&self, id: Option<&str>, out: &mut Vec<u8>) -> Status {
+        out.raw(r#"{"jsonrpc":"2.0""#);
+        if let Some(id) = id {
+            out.raw(r#","id":"#).raw(id);
+        }
+        out.raw(r#","error":{"code":"#).value(&self.code);
+        out.raw(r#","message":"#).string(&self.message);
+        if let Some(data) = &self.data {
+            out.raw(r#","data":"#).value(data);
+        }
+        out.raw("}}");
+        self.status
+    }
+
+    pub(super) fn record(&self, span: &Span) {
+        trace::record_error(span, self.class, self.code);
+    }
+}
+
+impl From<CallError> for RpcError {
+    fn from(error: CallError) -> Self {
+        let status = match error.kind() {
+            ErrorKind::MissingCapability => Status::BadRequest,
+            _ => Status::Ok,
+        };
+        let data = Some(Box::new(error.data()));
+        Self {
+            status,
+            data,
+            ..Self::new(error.code(), error.kind().class(), error.message())
+        }
+    }
+}
+
+/// What every reply to one request needs.
+pub(super) struct Replier<'a> {
+    pub(super) id: &'a str,
+    pub(super) revision: Revision,
+    pub(super) span: &'a Span,
+    /// The server's name and version, as JSON.
+    pub(super) server_info: &'a str,
+}
+
+impl Replier<'_> {
+    /// `fields` writes a comma before each field.
+    pub(super) fn result(&self, out: &mut Vec<u8>, fields: impl FnOnce(&mut Vec<u8>)) -> Status {
+        self.result_with(out, "complete", fields, |_| {})
+    }
+
+    #[inline]
+    pub(super) fn result_with(
+        &self,
+        out: &mut Vec<u8>,
+        result_type: &str,
+        fields: impl FnOnce(&mut Vec<u8>),
+        meta_fields: impl FnOnce(&mut Vec<u8>),
+    ) -> Status {
+        const META: &str = r#","_meta":"#;
+        let is_stateless = self.revision.is_stateless();
+        out.raw(r#"{"jsonrpc":"2.0","id":"#).raw(self.id);
+        out.raw(r#","result":"#).object(|out| {
+            if is_stateless {
+                out.raw(r#","resultType":""#).raw(result_type).raw("\"");
+            }
+            fields(out);
+            let before_meta = out.len();
+            out.raw(META).object(|out| {
+                if is_stateless {
+                    out.raw(r#","io.modelcontextprotocol/serverInfo":"#)
+                        .raw(self.server_info);
+                }
+                meta_fields(out);
+            });
+            if out.len() == before_meta + META.len() + "{}".len() {
+                out.truncate(before_meta);
+            }
+        });
+        out.raw("}");
+        Status::Ok
+    }
+
+    pub(super) fn error(&self, out: &mut Vec<u8>, error: impl Into<RpcError>) -> Status {
+        let error = error.into();
+        error.record(self.span);
+        error.write(Some(self.id), out)
+    }
+
+    /// Polls `work` once, so that a request which does not wait costs no task.
+    pub(super) fn now_or_later<T: 'static>(
+        &self,
+        out: &mut Vec<u8>,
+        mut work: BoxFuture<'static, T>,
+        write: impl FnOnce(&Replier<'_>, &mut Vec<u8>, T) -> Status + Send + 'static,
+    ) -> Reply {
+        // Whoever takes a `Later` polls it again at once, with a real waker.
+        match work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(output) => Reply::Written(write(self, out, output)),
+            Poll::Pending => Reply::Later(self.later(work, write)),
+        }
+    }
+
+    pub(super) fn later<T>(
+        &self,
+        work: impl Future<Output = T> + Send + 'static,
+        write: impl FnOnce(&Replier<'_>, &mut Vec<u8>, T) -> Status + Send + 'static,
+    ) -> Later {
+        let (id, server_info) = (self.id.to_owned(), self.server_info.to_owned());
+        let (revision, span) = (self.revision, self.span.clone());
+        let reply = async move {
+            let output = work.await;
+            let replier = Replier {
+                id: &id,
+                revision,
+                span: &span,
+                server_info: &server_info,
+            };
+            let mut out = Buffer::new();
+            Some((write(&replier, &mut out, output), out))
+        };
+        Later {
+            future: Box::pin(reply.instrument(self.span.clone())),
+            requests: 1,
+        }
+    }
+}
+
+/// `params` writes a comma before each field.
+pub(super) fn notification(method: &str, params: impl FnOnce(&mut Vec<u8>)) -> Buffer {
+    let mut out = Buffer::small();
+    out.raw(r#"{"jsonrpc":"2.0","method":"notifications/"#)
+        .raw(method);
+    out.raw(r#"","params":"#).object(params).raw("}");
+    out
+}

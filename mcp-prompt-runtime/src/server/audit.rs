@@ -1,0 +1,203 @@
+//! A record of each get, made only when somebody listens.
+
+use std::time::{Duration, Instant};
+
+use hmac::{Hmac, KeyInit, Mac};
+use serde_json::{Value, json};
+use sha2::Sha256;
+
+use super::{CallError, ErrorKind, GetRequest, Server, ServerBuilder, contain, trace};
+use crate::{Principal, Rendered, buffer::Buffer, digest};
+
+#[derive(Default)]
+pub(super) struct Settings {
+    listeners: Vec<Box<ListenerFn>>,
+    key: Option<[u8; 32]>,
+    build_id: Option<String>,
+}
+
+type ListenerFn = dyn Fn(&AuditRecord) + Send + Sync;
+
+impl Settings {
+    pub(super) fn ensure_key(&mut self) -> std::io::Result<()> {
+        if self.key.is_none() && !self.listeners.is_empty() {
+            self.key = Some(digest::random_key()?);
+        }
+        Ok(())
+    }
+}
+
+impl ServerBuilder {
+    /// Calls `listener` after each get, whatever its end. It runs inline, so hand slow work on.
+    pub fn audit(mut self, listener: impl Fn(&AuditRecord) + Send + Sync + 'static) -> Self {
+        self.settings.audit.listeners.push(Box::new(listener));
+        self
+    }
+
+    /// Sets the key of the digests in audit records, so that they compare across replicas and
+    /// restarts. By default it is random for each server.
+    pub fn audit_key(mut self, key: &[u8; 32]) -> Self {
+        self.settings.audit.key = Some(*key);
+        self
+    }
+
+    /// Names this build, as by its commit, in audit records.
+    pub fn build_id(mut self, id: impl Into<String>) -> Self {
+        self.settings.audit.build_id = Some(id.into());
+        self
+    }
+}
+
+/// What happened in one get, or in one round of one. It holds no argument's value.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct AuditRecord {
+    /// The server's name.
+    pub server: String,
+    /// The server's version.
+    pub version: String,
+    /// From [`ServerBuilder::build_id`].
+    pub build_id: Option<String>,
+    /// From [`ServerBuilder::policy_revision`].
+    pub policy_revision: Option<String>,
+    /// `prompts/get` or `tools/call`.
+    pub method: &'static str,
+    /// The prompt's name, never an alias; `None` if it is unknown to this caller.
+    pub prompt: Option<String>,
+    /// The hash of the prompt's source and template.
+    pub prompt_revision: Option<String>,
+    /// Who called.
+    pub principal: Option<Principal>,
+    /// The request's W3C trace context.
+    pub traceparent: Option<String>,
+    /// HMAC-SHA-256 of the arguments under the audit key, in hex.
+    pub arguments_digest: String,
+    /// HMAC-SHA-256 of [`Rendered::to_json`] under the audit key, in hex. It is keyed because a
+    /// plain hash would confirm a guess at the arguments.
+    pub result_hash: Option<String>,
+    /// The length of [`Rendered::to_json`].
+    pub result_bytes: Option<usize>,
+    /// The URIs of the linked and embedded resources.
+    pub resources: Vec<String>,
+    /// Whether the round ended with a question.
+    pub input_required: bool,
+    /// Why it failed.
+    pub error: Option<ErrorKind>,
+    /// How long it took.
+    pub duration: Duration,
+}
+
+impl AuditRecord {
+    /// The record as a JSON object, for a log.
+    pub fn to_json(&self) -> Value {
+        let principal = self.principal.as_ref();
+        json!({
+            "server": self.server,
+            "version": self.version,
+            "build_id": self.build_id,
+            "policy_revision": self.policy_revision,
+            "method": self.method,
+            "prompt": self.prompt,
+            "prompt_revision": self.prompt_revision,
+            "subject": principal.map(Principal::subject),
+            "tenant": principal.and_then(Principal::tenant),
+            "traceparent": self.traceparent,
+            "arguments_digest": self.arguments_digest,
+            "result_hash": self.result_hash,
+            "result_bytes": self.result_bytes,
+            "resources": self.resources,
+            "input_required": self.input_required,
+            "error": self.error.map(ErrorKind::class),
+            "duration_ms": self.duration.as_secs_f64() * 1e3,
+        })
+    }
+}
+
+/// Reports when dropped, so that a cancelled request is recorded too.
+pub(super) struct OpenRecord {
+    server: Server,
+    mac: Hmac<Sha256>,
+    started: Instant,
+    record: AuditRecord,
+}
+
+impl GetRequest {
+    pub(super) fn begin_audit(&self) -> Option<Box<OpenRecord>> {
+        let settings = &self.server.shared.settings;
+        let key = settings
+            .audit
+            .key
+            .filter(|_| !settings.audit.listeners.is_empty())?;
+        let started = Instant::now();
+        let mac = Hmac::<Sha256>::new_from_slice(&key).expect("HMAC takes any key");
+        let mut arguments = mac.clone();
+        digest::feed_arguments(&mut arguments, &self.values);
+        let prompt = self.prompt.as_ref().ok();
+        let record = AuditRecord {
+            server: settings.name.clone(),
+            version: settings.version.clone(),
+            build_id: settings.audit.build_id.clone(),
+            policy_revision: settings.policy_revision.clone(),
+            method: self.method(),
+            prompt: prompt.map(|prompt| prompt.name().to_owned()),
+            prompt_revision: prompt
+                .and_then(|prompt| prompt.revision())
+                .map(str::to_owned),
+            principal: self.server.caller.principal().cloned(),
+            traceparent: self.traceparent.as_deref().map(str::to_owned),
+            arguments_digest: hex(arguments),
+            result_hash: None,
+            result_bytes: None,
+            resources: Vec::new(),
+            input_required: false,
+            error: Some(ErrorKind::Cancelled),
+            duration: Duration::ZERO,
+        };
+        Some(Box::new(OpenRecord {
+            server: self.server.clone(),
+            mac,
+            started,
+            record,
+        }))
+    }
+}
+
+impl OpenRecord {
+    /// `Ok(None)` is a round that ended with a question.
+    pub(super) fn end(mut self: Box<Self>, result: Result<Option<&Rendered>, &CallError>) {
+        self.record.error = result.err().map(CallError::kind);
+        self.record.input_required = matches!(result, Ok(None));
+        if let Ok(Some(rendered)) = result {
+            let mut json = Buffer::new();
+            rendered.write_json(&mut json);
+            self.record.result_hash = Some(hex(self.mac.clone().chain_update(&*json)));
+            self.record.result_bytes = Some(json.len());
+            let uris = rendered
+                .messages
+                .iter()
+                .filter_map(|message| message.content.uri());
+            self.record.resources = uris.map(str::to_owned).collect();
+        }
+    }
+}
+
+impl Drop for OpenRecord {
+    fn drop(&mut self) {
+        self.record.duration = self.started.elapsed();
+        for listener in &self.server.shared.settings.audit.listeners {
+            if contain::call(|| listener(&self.record)).is_err() {
+                trace::log_fault(
+                    "panic",
+                    self.record.prompt.as_deref(),
+                    "an audit hook panicked",
+                );
+            }
+        }
+    }
+}
+
+fn hex(mac: Hmac<Sha256>) -> String {
+    let bytes: [u8; 32] = mac.finalize().into_bytes().into();
+    let half = |at: usize| u128::from_be_bytes(std::array::from_fn(|byte| bytes[at + byte]));
+    format!("{:032x}{:032x}", half(0), half(16))
+}

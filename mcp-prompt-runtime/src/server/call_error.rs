@@ -1,0 +1,207 @@
+//! A failed request, as its caller sees it.
+
+use std::fmt;
+
+use serde_json::{Value, json};
+
+use super::trace;
+use crate::{ArgumentProblem, Prompt, PromptError, prompt::Failure};
+
+/// Why a request failed. It displays what a remote caller is told, and nothing more.
+#[derive(Debug, Clone)]
+pub struct CallError(Box<Parts>);
+
+#[derive(Debug, Clone)]
+struct Parts {
+    kind: ErrorKind,
+    message: String,
+    problems: Vec<ArgumentProblem>,
+    required_capabilities: Option<Value>,
+    detail: Option<String>,
+}
+
+/// The class of a [`CallError`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// No such prompt, or one that this caller may not see.
+    UnknownPrompt,
+    /// Missing, unknown or bad arguments; see [`CallError::problems`].
+    InvalidArguments,
+    /// [`PromptError::invalid`], or another mistake in the request.
+    Invalid,
+    /// A `requestState` that is damaged, expired or made for another request.
+    InvalidState,
+    /// The prompt asked for a kind of input that the client did not declare.
+    MissingCapability,
+    /// Too many completions from this caller.
+    RateLimited,
+    /// Too many requests or subscriptions at once.
+    Overloaded,
+    /// The prompt or a hook returned an error.
+    Handler,
+    /// The prompt or a hook panicked.
+    Panic,
+    /// The prompt or a hook took too long.
+    Deadline,
+    /// The result is over the size limit.
+    ResultTooLarge,
+    /// The result has a bad MIME type, URI, priority or `_meta` key.
+    MalformedResult,
+    /// The caller cancelled or went away. Only audit records carry this.
+    Cancelled,
+}
+
+impl ErrorKind {
+    /// The stable name that errors carry as `data.class`, and spans as `error.type`.
+    pub fn class(self) -> &'static str {
+        self.class_and_code().0
+    }
+
+    /// The JSON-RPC error code.
+    pub fn code(self) -> i32 {
+        self.class_and_code().1
+    }
+
+    fn class_and_code(self) -> (&'static str, i32) {
+        /// Outside the range that JSON-RPC reserves; named after HTTP's 429.
+        const OVER_LIMIT: i32 = -31429;
+        match self {
+            Self::UnknownPrompt => ("unknown_prompt", -32602),
+            Self::InvalidArguments => ("invalid_arguments", -32602),
+            Self::Invalid => ("invalid", -32602),
+            Self::InvalidState => ("invalid_state", -32602),
+            Self::MissingCapability => ("missing_capability", -32021),
+            Self::RateLimited => ("rate_limited", OVER_LIMIT),
+            Self::Overloaded => ("overloaded", OVER_LIMIT),
+            Self::Handler => ("handler_error", -32603),
+            Self::Panic => ("panic", -32603),
+            Self::Deadline => ("deadline", -32603),
+            Self::ResultTooLarge => ("result_too_large", -32603),
+            Self::MalformedResult => ("malformed_result", -32603),
+            Self::Cancelled => ("cancelled", -32603),
+        }
+    }
+}
+
+impl CallError {
+    /// A mistake of the caller's, told to them in these words.
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Invalid, message)
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Parts {
+            kind,
+            message: message.into(),
+            problems: Vec::new(),
+            required_capabilities: None,
+            detail: None,
+        }))
+    }
+
+    pub(crate) fn arguments(problems: Vec<ArgumentProblem>) -> Self {
+        let mut error = Self::new(
+            ErrorKind::InvalidArguments,
+            ArgumentProblem::sentences(&problems),
+        );
+        error.0.problems = problems;
+        error
+    }
+
+    /// A fault of the server's: `detail` is logged, and the caller gets only `message`.
+    pub(super) fn fault(kind: ErrorKind, prompt: &Prompt, message: &str, detail: String) -> Self {
+        trace::log_fault(kind.class(), Some(prompt.name()), &detail);
+        let mut error = Self::new(kind, message);
+        error.0.detail = Some(detail);
+        error
+    }
+
+    pub(super) fn failed(kind: ErrorKind, prompt: &Prompt, detail: String) -> Self {
+        Self::fault(
+            kind,
+            prompt,
+            "The prompt failed; the server's log says why.",
+            detail,
+        )
+    }
+
+    pub(super) fn from_prompt(prompt: &Prompt, error: PromptError) -> Self {
+        #[cfg(feature = "input")]
+        if let Failure::Internal(cause) = &error.0
+            && let Some(refusal) = Self::from_question(cause.as_ref())
+        {
+            return refusal;
+        }
+        match error.0 {
+            Failure::Invalid(text) => Self::invalid(text),
+            Failure::Arguments(problems) => Self::arguments(problems),
+            Failure::Internal(_) => Self::failed(ErrorKind::Handler, prompt, error.to_string()),
+        }
+    }
+
+    /// The class of the error.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The JSON-RPC error code.
+    pub fn code(&self) -> i32 {
+        self.0.kind.code()
+    }
+
+    /// What a remote caller is told.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Each missing, unknown or bad argument, in declaration order.
+    pub fn problems(&self) -> &[ArgumentProblem] {
+        &self.0.problems
+    }
+
+    /// What was logged about a fault of the server's. It is not for remote callers.
+    pub fn detail(&self) -> Option<&str> {
+        self.0.detail.as_deref()
+    }
+
+    /// The `data` of the JSON-RPC error.
+    pub fn data(&self) -> Value {
+        let mut data = json!({"class": self.0.kind.class()});
+        if !self.0.problems.is_empty() {
+            let entry = |p: &ArgumentProblem| json!({"argument": p.argument, "problem": p.problem});
+            data["problems"] = self.0.problems.iter().map(entry).collect();
+        }
+        if let Some(required) = &self.0.required_capabilities {
+            data["requiredCapabilities"] = required.clone();
+        }
+        data
+    }
+}
+
+#[cfg(feature = "input")]
+impl CallError {
+    /// An uncaught [`AskError`](crate::AskError) that is the caller's doing, not the server's.
+    fn from_question(error: &(dyn std::error::Error + 'static)) -> Option<Self> {
+        use crate::input::Unanswered;
+        let mut causes = std::iter::successors(Some(error), |&cause| cause.source());
+        let cause = causes.find_map(|cause| cause.downcast_ref::<Unanswered>())?;
+        match cause {
+            Unanswered::Unsupported(kind) => {
+                let mut error = Self::new(ErrorKind::MissingCapability, cause.to_string());
+                error.0.required_capabilities = Some(kind.capability());
+                Some(error)
+            }
+            Unanswered::Declined | Unanswered::Cancelled => Some(Self::invalid(cause.to_string())),
+            Unanswered::Misuse(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for CallError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.message)
+    }
+}
+
+impl std::error::Error for CallError {}

@@ -1,0 +1,98 @@
+//! The one path that completes an argument.
+
+use std::sync::Arc;
+
+use super::{CallError, ErrorKind, Server, contain, get::check_sizes, trace};
+use crate::{
+    ArgumentProblem, Call, Completion,
+    arguments::Values,
+    catalog::Listing,
+    context::{Extras, Peer},
+    spelling,
+};
+
+impl Server {
+    /// Suggests values for one argument, given what was typed and the other arguments so far.
+    ///
+    /// # Errors
+    ///
+    /// An unknown prompt or argument, a failing hook, or a remote caller over the rate limit.
+    pub async fn complete(
+        &self,
+        prompt: &str,
+        argument: &str,
+        typed: &str,
+        others: impl IntoIterator<Item = (&str, &str)>,
+    ) -> Result<Completion, CallError> {
+        let span = trace::request_span("completion/complete", Some(prompt));
+        let work = self.completion(prompt, (argument, typed), Values::from_iter(others), None);
+        trace::traced(span, work).await
+    }
+
+    /// The future owns all that it needs, so that a transport can let go of the request's bytes.
+    pub(crate) fn completion(
+        &self,
+        prompt: &str,
+        (argument, typed): (&str, &str),
+        others: Values,
+        traceparent: Option<&str>,
+    ) -> impl Future<Output = Result<Completion, CallError>> + Send + use<> {
+        let limits = self.limits();
+        let prepared = self.check_rate().and_then(|()| {
+            let prompt = self.find(Listing::Prompts, prompt)?;
+            let names = || prompt.arguments().iter().map(|argument| argument.name());
+            let Some(index) = names().position(|name| name == argument) else {
+                let hint = spelling::nearest(argument, names());
+                let hint = hint
+                    .map(|name| format!("; did you mean `{name}`?"))
+                    .unwrap_or_default();
+                let problem = format!("is not an argument of this prompt{hint}");
+                return Err(CallError::arguments(vec![ArgumentProblem::new(
+                    argument, problem,
+                )]));
+            };
+            check_sizes(1, [(argument, typed)], limits)?;
+            check_sizes(others.len(), others.iter(), limits)?;
+            Ok((prompt, index, typed.to_owned()))
+        });
+        let mut extras = None;
+        if let Some(traceparent) = traceparent {
+            let traceparent = Some(traceparent.into());
+            extras = Some(Arc::new(Extras {
+                traceparent,
+                ..Extras::default()
+            }));
+        }
+        let (context, limit) = (self.context(extras), limits.completion_time);
+        async move {
+            let (prompt, index, typed) = prepared?;
+            let call = Call {
+                prompt: &prompt,
+                values: &others,
+                context: &context,
+            };
+            let hook = prompt.arguments()[index].complete(call, &typed);
+            contain::verdict(&prompt, contain::within(limit, hook).await)
+        }
+    }
+
+    fn check_rate(&self) -> Result<(), CallError> {
+        let (caller, rate) = (&self.caller, &self.shared.completion_rate);
+        if caller.peer == Peer::InProcess {
+            return Ok(());
+        }
+        let rate_key = self.shared.settings.rate_key.as_ref();
+        let own_key = rate_key.and_then(|key| contain::call(|| key(caller)).ok().flatten());
+        let is_admitted = match (own_key, caller.principal()) {
+            (Some(key), _) => rate.admits((0u8, key)),
+            (None, Some(who)) => rate.admits((1u8, who.tenant(), who.subject())),
+            (None, None) => rate.admits((2u8, caller.peer)),
+        };
+        if is_admitted {
+            return Ok(());
+        }
+        let limit = self.limits().completions_per_second;
+        let message = format!("Over the limit of {limit} completions a second; try again soon.");
+        Err(CallError::new(ErrorKind::RateLimited, message))
+    }
+}

@@ -1,0 +1,81 @@
+//! Running authors' code so that a panic or a hang ends only its own request.
+
+use std::{
+    future::poll_fn,
+    panic::{AssertUnwindSafe, catch_unwind},
+    pin::{Pin, pin},
+    task::Poll,
+    time::Duration,
+};
+
+use super::{CallError, ErrorKind};
+use crate::{Prompt, PromptError};
+
+pub(crate) enum Broke {
+    Panic,
+    Deadline(Duration),
+}
+
+pub(crate) fn call<T>(work: impl FnOnce() -> T) -> Result<T, Broke> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|_| Broke::Panic)
+}
+
+/// Sets no timer for work that finishes on its first poll.
+pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = T>) -> Result<T, Broke> {
+    let mut work = pin!(work);
+    let mut timer: Option<Pin<Box<tokio::time::Sleep>>> = None;
+    poll_fn(|cx| {
+        let polled = call(|| match work.as_mut().poll(cx) {
+            Poll::Ready(output) => Poll::Ready(Ok(output)),
+            Poll::Pending => {
+                let timer = timer.get_or_insert_with(|| Box::pin(tokio::time::sleep(limit)));
+                // The work may have used up the task's budget, which must not hide the deadline.
+                let timer = pin!(tokio::task::unconstrained(timer));
+                timer.poll(cx).map(|()| Err(Broke::Deadline(limit)))
+            }
+        });
+        polled.unwrap_or_else(|panic| Poll::Ready(Err(panic)))
+    })
+    .await
+}
+
+/// Runs on the blocking pool. If dropped before it has started, it never starts.
+pub(super) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+    struct AbortOnDrop<T>(tokio::task::JoinHandle<T>);
+    impl<T> Drop for AbortOnDrop<T> {
+        fn drop(&mut self) {
+            self.0.abort();
+        }
+    }
+    let span = tracing::Span::current();
+    let mut task = AbortOnDrop(tokio::task::spawn_blocking(move || span.in_scope(work)));
+    // The panic goes on to `within`, like that of any other prompt.
+    (&mut task.0)
+        .await
+        .unwrap_or_else(|error| std::panic::resume_unwind(Box::new(error)))
+}
+
+/// What the caller is told of how a prompt's code ended.
+pub(super) fn verdict<T>(
+    prompt: &Prompt,
+    ended: Result<Result<T, PromptError>, Broke>,
+) -> Result<T, CallError> {
+    match ended {
+        Ok(result) => result.map_err(|error| CallError::from_prompt(prompt, error)),
+        // The panic hook has the message, which may quote an argument.
+        Err(Broke::Panic) => Err(CallError::failed(
+            ErrorKind::Panic,
+            prompt,
+            "panicked".into(),
+        )),
+        Err(Broke::Deadline(limit)) => {
+            let message = format!("The prompt did not finish within its limit of {limit:?}.");
+            Err(CallError::fault(
+                ErrorKind::Deadline,
+                prompt,
+                &message,
+                message.clone(),
+            ))
+        }
+    }
+}

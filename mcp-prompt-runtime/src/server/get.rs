@@ -1,0 +1,254 @@
+//! The one path that renders a prompt, for every interface.
+
+use std::sync::Arc;
+
+use tracing::Span;
+
+use super::{CallError, ErrorKind, Server, contain, trace};
+use crate::{
+    ArgumentProblem, Call, Context, Limits, Progress, Prompt, Rendered,
+    arguments::Values,
+    catalog::Listing,
+    context::{Extras, Reporter},
+    prompt::Render,
+};
+
+/// A request to render a prompt, from [`Server::request`].
+#[must_use]
+pub struct GetRequest {
+    pub(super) server: Server,
+    pub(super) prompt: Result<Arc<Prompt>, CallError>,
+    pub(super) listing: Listing,
+    pub(super) values: Values,
+    pub(super) span: Span,
+    pub(super) traceparent: Option<Arc<str>>,
+    reporter: Option<Arc<Reporter>>,
+    #[cfg(feature = "input")]
+    pub(super) dialogue: Option<Box<super::rounds::Dialogue>>,
+}
+
+/// How one round of a request ended.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The prompt is done.
+    Rendered(Rendered),
+    /// The prompt needs answers first. Send the request again with them and the `state`.
+    #[cfg(feature = "input")]
+    InputRequired {
+        /// What it asked.
+        questions: Vec<crate::Question>,
+        /// The `requestState`: the answers so far, sealed.
+        state: String,
+    },
+}
+
+impl Server {
+    /// Renders a prompt, with the same parsing, checks, limits and audit as a remote request.
+    ///
+    /// # Errors
+    ///
+    /// Whatever a remote caller would be told.
+    pub fn get<'a, A: IntoIterator<Item = (&'a str, &'a str)>>(
+        &self,
+        name: &str,
+        arguments: A,
+    ) -> impl Future<Output = Result<Rendered, CallError>> + Send + use<'a, A> {
+        self.request(name).arguments(arguments).render()
+    }
+
+    /// Starts a request that can also report progress and answer questions.
+    pub fn request(&self, name: &str) -> GetRequest {
+        let mut request = self.request_with(Listing::Prompts, name, Values::default());
+        request.span = trace::request_span(request.method(), Some(name));
+        request
+    }
+
+    /// For the protocol, which has a span of its own.
+    pub(crate) fn request_with(&self, listing: Listing, name: &str, values: Values) -> GetRequest {
+        GetRequest {
+            server: self.clone(),
+            prompt: self.find(listing, name),
+            listing,
+            values,
+            span: Span::none(),
+            traceparent: None,
+            reporter: None,
+            #[cfg(feature = "input")]
+            dialogue: None,
+        }
+    }
+}
+
+impl GetRequest {
+    /// Adds arguments, each as the text that a person would type.
+    pub fn arguments(
+        mut self,
+        arguments: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
+    ) -> Self {
+        for (name, value) in arguments {
+            self.values.push(name.as_ref(), value.as_ref());
+        }
+        self
+    }
+
+    /// Gives the prompt a W3C `traceparent`. A malformed one is ignored.
+    pub fn traceparent(mut self, traceparent: &str) -> Self {
+        if trace::is_traceparent(traceparent) {
+            self.span.record("traceparent", traceparent);
+            self.traceparent = Some(traceparent.into());
+        }
+        self
+    }
+
+    /// Calls `listener` whenever the prompt reports progress.
+    pub fn on_progress(mut self, listener: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.reporter = Some(Arc::new(Reporter::new(listener)));
+        self
+    }
+
+    /// Renders the prompt to its end.
+    ///
+    /// # Errors
+    ///
+    /// Whatever a remote caller would be told.
+    pub async fn render(mut self) -> Result<Rendered, CallError> {
+        #[cfg(feature = "input")]
+        if self.dialogue.is_some() {
+            return Box::pin(self.render_scripted()).await;
+        }
+        trace::traced(self.span.clone(), self.render_once()).await
+    }
+
+    /// Runs one round, as a server of the stateless revision does.
+    ///
+    /// # Errors
+    ///
+    /// Whatever a remote caller would be told.
+    pub async fn send(mut self) -> Result<Outcome, CallError> {
+        trace::traced(self.span.clone(), self.round()).await
+    }
+
+    pub(crate) async fn round(&mut self) -> Result<Outcome, CallError> {
+        #[cfg(feature = "input")]
+        if self.dialogue.is_some() {
+            return Box::pin(self.sealed_round()).await;
+        }
+        self.render_once().await.map(Outcome::Rendered)
+    }
+
+    pub(super) fn method(&self) -> &'static str {
+        match self.listing {
+            Listing::Prompts => "prompts/get",
+            Listing::Tools => "tools/call",
+        }
+    }
+
+    pub(super) fn extras(&self) -> Extras {
+        Extras {
+            traceparent: self.traceparent.clone(),
+            reporter: self.reporter.clone(),
+            #[cfg(feature = "input")]
+            round: None,
+        }
+    }
+
+    async fn render_once(&mut self) -> Result<Rendered, CallError> {
+        #[cfg(feature = "audit")]
+        let audit = self.begin_audit();
+        let has_extras = self.traceparent.is_some() || self.reporter.is_some();
+        let context = self
+            .server
+            .context(has_extras.then(|| Arc::new(self.extras())));
+        let result = self.run(&context).await;
+        #[cfg(feature = "audit")]
+        if let Some(audit) = audit {
+            audit.end(result.as_ref().map(Some));
+        }
+        result
+    }
+
+    /// Runs the prompt's code once, with every check before and after it.
+    pub(super) async fn run(&self, context: &Context) -> Result<Rendered, CallError> {
+        let prompt = self.prompt.as_ref().map_err(CallError::clone)?;
+        let limits = context.limits();
+        check_sizes(self.values.len(), self.values.iter(), limits)?;
+        let call = Call {
+            prompt,
+            values: &self.values,
+            context,
+        };
+        let limit = prompt.about.timeout.unwrap_or(limits.render_time);
+        let ended = match &prompt.render {
+            Render::Inline(render) => contain::call(|| render(call)),
+            Render::Async(render) => contain::within(limit, async { render(call).await }).await,
+            Render::Blocking(render) => {
+                let owned = Box::new((
+                    render.clone(),
+                    prompt.clone(),
+                    self.values.clone(),
+                    context.clone(),
+                ));
+                let work = contain::blocking(move || {
+                    let (render, prompt, values, context) = &*owned;
+                    render(Call {
+                        prompt,
+                        values,
+                        context,
+                    })
+                });
+                contain::within(limit, work).await
+            }
+        };
+        let rendered = contain::verdict(prompt, ended)?;
+        check_result(prompt, &rendered, limits)?;
+        for hook in &self.server.shared.settings.after_render {
+            contain::verdict(prompt, contain::call(|| hook(prompt, &rendered, context)))?;
+        }
+        Ok(rendered)
+    }
+}
+
+pub(super) fn check_sizes<'a>(
+    count: usize,
+    values: impl IntoIterator<Item = (&'a str, &'a str)>,
+    limits: &Limits,
+) -> Result<(), CallError> {
+    let Limits {
+        arguments,
+        argument_bytes,
+        ..
+    } = *limits;
+    if count > arguments {
+        let message = format!("The request is over the limit of {arguments} arguments.");
+        return Err(CallError::new(ErrorKind::InvalidArguments, message));
+    }
+    let mut problems = Vec::new();
+    for (name, value) in values {
+        if value.len() > argument_bytes {
+            let problem = format!("is over the limit of {argument_bytes} bytes for one argument");
+            problems.push(ArgumentProblem::new(name, problem));
+        }
+    }
+    match problems.is_empty() {
+        true => Ok(()),
+        false => Err(CallError::arguments(problems)),
+    }
+}
+
+fn check_result(prompt: &Prompt, rendered: &Rendered, limits: &Limits) -> Result<(), CallError> {
+    if rendered.is_larger_than(limits.result_bytes) {
+        let message = format!(
+            "The result is over the limit of {} bytes.",
+            limits.result_bytes
+        );
+        return Err(CallError::fault(
+            ErrorKind::ResultTooLarge,
+            prompt,
+            &message,
+            message.clone(),
+        ));
+    }
+    let checked = rendered.check();
+    checked.map_err(|problem| CallError::failed(ErrorKind::MalformedResult, prompt, problem))
+}

@@ -1,0 +1,158 @@
+//! Who may see what, limits, deadlines and audit, for every interface alike.
+
+#[cfg(feature = "audit")]
+mod audit;
+mod builder;
+mod call_error;
+mod changes;
+mod complete;
+pub(crate) mod contain;
+mod get;
+#[cfg(feature = "http")]
+mod http_access;
+mod list;
+mod load;
+mod rate;
+#[cfg(feature = "input")]
+mod request_state;
+#[cfg(feature = "input")]
+mod rounds;
+mod selection;
+pub(crate) mod trace;
+
+use std::{fmt, sync::Arc, time::Duration};
+
+use tokio::sync::watch;
+
+#[cfg(feature = "audit")]
+pub use audit::AuditRecord;
+pub use builder::ServerBuilder;
+pub use call_error::{CallError, ErrorKind};
+pub use changes::{Change, Changes};
+pub use get::{GetRequest, Outcome};
+#[cfg(feature = "http")]
+pub use http_access::{AuthError, ProtectedResource, RequestHead};
+#[cfg(feature = "http")]
+pub(crate) use http_access::{Authentication, HttpAccess, Refusal};
+pub use list::Page;
+pub(crate) use load::{Load, Ticket};
+
+use crate::{
+    Caller, Context, Error, Limits, Principal, Prompt, PromptError, Rendered, Update,
+    catalog::Catalog,
+    context::{Environment, Extras},
+};
+
+/// A catalog of prompts, ready to serve. Clones are cheap and share everything but their caller.
+#[derive(Clone)]
+pub struct Server {
+    pub(crate) shared: Arc<Shared>,
+    pub(crate) caller: Caller,
+}
+
+pub(crate) struct Shared {
+    pub(crate) settings: Settings,
+    pub(crate) catalog: Catalog,
+    pub(crate) load: Arc<Load>,
+    /// `settings`' name and version as JSON, which most results carry.
+    pub(crate) info_json: String,
+    environment: Arc<Environment>,
+    completion_rate: rate::RateLimit,
+    stopping: watch::Sender<bool>,
+}
+
+/// What the builder was told, apart from prompts, state and limits.
+#[derive(Default)]
+pub(crate) struct Settings {
+    pub(crate) name: String,
+    pub(crate) version: String,
+    pub(crate) instructions: Option<String>,
+    pub(crate) list_ttl: Duration,
+    policy_revision: Option<String>,
+    filter: Option<Box<FilterFn>>,
+    after_render: Vec<Box<AfterRenderFn>>,
+    rate_key: Option<Box<RateKeyFn>>,
+    #[cfg(feature = "audit")]
+    audit: audit::Settings,
+    #[cfg(feature = "input")]
+    state_keys: request_state::Keys,
+    #[cfg(feature = "http")]
+    pub(crate) http: HttpAccess,
+}
+
+type FilterFn = dyn Fn(Option<&Principal>, &Prompt) -> bool + Send + Sync;
+type AfterRenderFn = dyn Fn(&Prompt, &Rendered, &Context) -> Result<(), PromptError> + Send + Sync;
+type RateKeyFn = dyn Fn(&Caller) -> Option<String> + Send + Sync;
+
+impl Server {
+    /// The server's name.
+    pub fn name(&self) -> &str {
+        &self.shared.settings.name
+    }
+
+    /// The server's version.
+    pub fn version(&self) -> &str {
+        &self.shared.settings.version
+    }
+
+    /// The limits in force.
+    pub fn limits(&self) -> &Limits {
+        &self.shared.environment.limits
+    }
+
+    /// The same server, acting for this caller in process, on stdio and on the command line.
+    /// HTTP requests never inherit it: each has its own caller.
+    #[must_use]
+    pub fn with_caller(&self, caller: impl Into<Caller>) -> Self {
+        Self {
+            shared: self.shared.clone(),
+            caller: caller.into(),
+        }
+    }
+
+    /// Adds, removes, replaces or rewords prompts while serving, and tells listeners.
+    ///
+    /// Requests see all of the update or none of it. Those in flight finish with the old prompts.
+    ///
+    /// # Errors
+    ///
+    /// Every problem that [`ServerBuilder::build`] would report. The catalog is then unchanged.
+    pub fn update(&self, update: Update) -> Result<(), Error> {
+        self.shared
+            .catalog
+            .apply(update, &self.shared.environment.states)
+    }
+
+    /// Ends subscriptions gracefully, and makes each `serve_*` future stop taking requests and
+    /// return once those in flight are answered. It does not wait for that.
+    pub fn shutdown(&self) {
+        self.shared.stopping.send_replace(true);
+    }
+
+    pub(crate) fn is_stopping(&self) -> bool {
+        *self.shared.stopping.borrow()
+    }
+
+    pub(crate) async fn stopping(&self) {
+        let mut stopping = self.shared.stopping.subscribe();
+        // The sender lives as long as `self`.
+        let _ = stopping.wait_for(|&stopping| stopping).await;
+    }
+
+    fn context(&self, extras: Option<Arc<Extras>>) -> Context {
+        Context {
+            environment: self.shared.environment.clone(),
+            caller: self.caller.clone(),
+            extras,
+        }
+    }
+}
+
+impl fmt::Debug for Server {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Server")
+            .field("name", &self.name())
+            .field("version", &self.version())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,69 @@
+//! Spans, named by OpenTelemetry's conventions for MCP, and the log of faults.
+
+use std::io::Write;
+
+use tracing::{Span, field::Empty, subscriber::NoSubscriber};
+
+use crate::spelling::clipped;
+
+/// The span of one request, inside whichever span is current.
+pub(crate) fn request_span(method: &str, prompt: Option<&str>) -> Span {
+    // A span's own name must be a constant, so the convention's goes in `otel.name`.
+    tracing::info_span!(
+        target: "mcp_prompt",
+        "mcp.request",
+        otel.name = otel_name(method, prompt),
+        otel.kind = "server",
+        otel.status_code = Empty,
+        mcp.method.name = clipped(method),
+        mcp.protocol.version = Empty,
+        jsonrpc.request.id = Empty,
+        gen_ai.prompt.name = prompt.filter(|_| method != "tools/call").map(clipped),
+        gen_ai.tool.name = prompt.filter(|_| method == "tools/call").map(clipped),
+        traceparent = Empty,
+        error.type = Empty,
+        rpc.response.status_code = Empty,
+    )
+}
+
+fn otel_name(method: &str, prompt: Option<&str>) -> String {
+    match prompt {
+        Some(prompt) => format!("{} {}", clipped(method), clipped(prompt)),
+        None => clipped(method).to_owned(),
+    }
+}
+
+pub(crate) fn record_error(span: &Span, class: &str, code: i32) {
+    span.record("error.type", class);
+    span.record("rpc.response.status_code", code);
+    span.record("otel.status_code", "ERROR");
+}
+
+/// Runs an in-process request in its span.
+pub(super) async fn traced<T>(
+    span: Span,
+    request: impl Future<Output = Result<T, super::CallError>>,
+) -> Result<T, super::CallError> {
+    let result = tracing::Instrument::instrument(request, span.clone()).await;
+    result.inspect_err(|error| record_error(&span, error.kind().class(), error.code()))
+}
+
+/// Goes to stderr when no subscriber is set, so that a fault is never silent.
+pub(crate) fn log_fault(class: &str, prompt: Option<&str>, detail: &str) {
+    if tracing::dispatcher::get_default(|dispatch| dispatch.is::<NoSubscriber>()) {
+        let prompt = prompt
+            .map(|name| format!(" in prompt {name:?}"))
+            .unwrap_or_default();
+        let line = format!("mcp-prompt: {class}{prompt}: {detail:?}\n");
+        // Unlike `eprintln!`, this does not panic when the host has closed stderr.
+        let _ = std::io::stderr().write_all(line.as_bytes());
+    } else {
+        tracing::error!(target: "mcp_prompt", class, prompt, detail, "request failed");
+    }
+}
+
+/// Whether this has the form that W3C Trace Context gives a `traceparent`.
+pub(crate) fn is_traceparent(text: &str) -> bool {
+    let is_hex = |part: &str| part.bytes().all(|b| matches!(b, b'0'..=b'9' | b'a'..=b'f'));
+    text.split('-').map(str::len).eq([2, 32, 16, 2]) && text.split('-').all(is_hex)
+}

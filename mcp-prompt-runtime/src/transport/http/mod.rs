@@ -1,0 +1,13 @@
+//! Streamable HTTP: a tower `Service`, and a server for it on hyper.
+
+mod auth;
+mod body;
+mod gate;
+mod listener;
+mod refusal;
+mod request_body;
+mod service;
+mod stall;
+
+pub use body::ResponseBody;
+pub use service::HttpService;
