@@ -9,11 +9,9 @@ pub fn local(name: &str) -> Ident {
     Ident::new(&format!("__{name}"), Span::mixed_site())
 }
 
-/// The same variable, for errors about it to point at the author's tokens.
-pub fn located(local: &Ident, span: Span) -> Ident {
-    let mut local = local.clone();
-    local.set_span(local.span().located_at(span));
-    local
+/// A variable that stands for the author's tokens at `span`, so that errors about it point there.
+pub fn local_at(name: &str, span: Span) -> Ident {
+    Ident::new(&format!("__mcp_{name}"), span)
 }
 
 /// Generated code, in a scope of its own where `__mcp` is the runtime's hidden support.

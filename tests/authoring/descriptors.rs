@@ -52,7 +52,7 @@ fn review(
     #[arg(rename = "max-findings", description = "The most findings.", default = 10, range = 1..=50)]
     most: u32,
     strict: Option<bool>,
-    #[arg(default = [0.5], range = 0.0..1.0)] weights: Vec<f64>,
+    #[arg(default = [0.5], range = 0..1)] weights: Vec<f64>,
     note: Option<String>,
 ) -> String {
     format!("{code} {tone} {most} {strict:?} {weights:?} {note:?}")

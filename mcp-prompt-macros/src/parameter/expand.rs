@@ -34,7 +34,7 @@ pub fn shape(parameters: &[Parameter]) -> TokenStream {
         Some(quote!(#(#cfgs)* #shape))
     });
     quote!({
-        use __mcp::{NotInjected as _, NotOptional as _};
+        use __mcp::Otherwise as _;
         __mcp::Shape::Many(&[#(#shapes),*])
     })
 }
@@ -54,7 +54,7 @@ impl Parameter {
         let Self { cfgs, ty, .. } = self;
         let (prompt, slot) = (local("prompt"), self.slot());
         if self.is_flattened() {
-            let declare = quote_spanned!(ty.span()=> <#ty as __mcp::Arguments>::declare);
+            let declare = quote_spanned!(ty.span()=> __mcp::probe::<#ty>().flatten);
             return quote!(#(#cfgs)* let #slot = #declare(&mut #prompt););
         }
         let (probe, keys) = (self.probe(), self.keys());
@@ -82,7 +82,7 @@ impl Parameter {
             }
             Reading::Serde => quote_spanned!(ty.span()=> #peeled #as_argument.serde(#name)),
             Reading::Parse(parse) => {
-                let text = local("text");
+                let text = tokens::local_at("text", parse.span());
                 let verdict = verdict(parse, &text);
                 quote_spanned!(parse.span()=> #peeled #as_argument.parse(#name, |#text| #verdict))
             }
@@ -115,7 +115,7 @@ impl Parameter {
             calls.extend(quote!(.allow_empty()));
         }
         if let Some(validate) = &self.validate {
-            let value = local("value");
+            let value = tokens::local_at("value", validate.span());
             let verdict = verdict(validate, &value);
             calls.extend(quote_spanned!(validate.span()=> .validate(|_, #value| #verdict)));
         }
@@ -152,7 +152,7 @@ impl Parameter {
     fn shape(&self) -> Option<TokenStream> {
         let ty = &self.ty;
         if self.is_flattened() {
-            return Some(quote_spanned!(ty.span()=> <#ty as __mcp::Arguments>::SHAPE));
+            return Some(quote_spanned!(ty.span()=> __mcp::TypeOf::<#ty>::SHAPE));
         }
         let name = self.name.as_ref()?;
         let optional = match self.default {
@@ -176,7 +176,7 @@ fn infers(call: &Expr) -> bool {
 /// Calls the author's `parse` or `validate`, and words its error.
 fn verdict(function: &Expr, input: &syn::Ident) -> TokenStream {
     let span = function.span();
-    let input = tokens::located(input, span);
+
     // A function is called directly, so that `&String` can coerce to `&str`.
     let call = match tokens::ungrouped(function) {
         Expr::Closure(_) => quote_spanned!(span=> __mcp::apply(#input, #function)),

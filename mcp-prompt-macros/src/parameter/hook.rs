@@ -9,8 +9,7 @@ use crate::tokens::{self, local};
 
 /// Gives `own` its hook. Only the parameters that the expression names are read for it.
 pub fn expand(own: &Parameter, expr: &Expr, all: &[Parameter]) -> TokenStream {
-    let [prompt, call, typed, sink, candidates] =
-        ["prompt", "call", "typed", "sink", "candidates"].map(local);
+    let [prompt, call, typed, sink] = ["prompt", "call", "typed", "sink"].map(local);
     let leaves = tokens::leaves(expr);
     let is_named = |other: &&Parameter| other.index != own.index && other.is_named_in(&leaves);
     let (mut shares, mut peeks) = (TokenStream::new(), TokenStream::new());
@@ -19,6 +18,20 @@ pub fn expand(own: &Parameter, expr: &Expr, all: &[Parameter]) -> TokenStream {
         shares.extend(quote!(#(#cfgs)* let #slot = #slot.share();));
         peeks.extend(quote!(#(#cfgs)* let #pattern = #slot.peek(#call)?;));
     }
+    // rustc suggests a misspelt name only if it is in scope.
+    let words: Vec<_> = leaves.iter().map(ToString::to_string).collect();
+    let unnamed = all
+        .iter()
+        .filter(|other| other.index != own.index && !is_named(other));
+    for variable in unnamed.filter_map(Parameter::variable) {
+        let name = variable.to_string();
+        if words
+            .iter()
+            .any(|word| strsim::osa_distance(word, &name) <= name.len() / 4)
+        {
+            peeks.extend(quote!(let #variable = ();));
+        }
+    }
     // With the span of the author's own mention, it is visible there even inside `macro_rules!`.
     let bind_typed = tokens::mention(&leaves, "typed").map(|span| {
         let name = Ident::new("typed", span);
@@ -26,10 +39,10 @@ pub fn expand(own: &Parameter, expr: &Expr, all: &[Parameter]) -> TokenStream {
     });
     // `match` keeps the expression's temporaries, such as a lock's guard, while they are read.
     let span = expr.span();
-    let found = tokens::located(&candidates, span);
+    let found = tokens::local_at("candidates", span);
     let offer = quote_spanned! {span=>
         match #expr {
-            #candidates => __mcp::candidates_of(&#found).offer(#found, #sink),
+            #found => __mcp::candidates_of(&#found).offer(#found, #sink),
         };
     };
     let (attach, body) = match tokens::mention(&leaves, "await") {

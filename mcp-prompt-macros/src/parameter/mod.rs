@@ -124,7 +124,6 @@ impl Parameter {
     }
 
     /// Its name in the function, unless it is a pattern.
-    #[cfg(feature = "templates")]
     pub fn variable(&self) -> Option<&Ident> {
         binding(&self.pattern)
     }

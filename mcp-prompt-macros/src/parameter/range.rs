@@ -76,8 +76,7 @@ pub fn assertion(range: &Expr, default: Option<&Expr>) -> Option<TokenStream> {
         (None, Expr::Path(path)) => {
             let name = path.path.segments.last()?.ident.to_string();
             // The largest `u128` values do not fit, so they are held at the largest `i128`.
-            let widened =
-                quote!(if #path > 0 && (#path as i128) < 0 { i128::MAX } else { #path as i128 });
+            let widened = quote!(if #path as f64 > 0.0 && (#path as i128) < 0 { i128::MAX } else { #path as i128 });
             (!name.contains(char::is_lowercase)).then_some((widened, false))
         }
         _ => None,
@@ -85,12 +84,10 @@ pub fn assertion(range: &Expr, default: Option<&Expr>) -> Option<TokenStream> {
     let branch = |order: &Order<'_>| {
         let ((low, low_is_literal), (high, high_is_literal)) =
             (operand(order.low)?, operand(order.high)?);
-        let (message, exceeds) = (
-            order.message,
-            if order.strict { quote!(>=) } else { quote!(>) },
-        );
+        // Never strict: the constant may be a fraction, which the cast has cut.
+        let message = order.message;
         (low_is_literal != high_is_literal).then(|| {
-            quote_spanned!(order.blamed.span()=> if (#low) #exceeds (#high) { ::core::panic!(#message) })
+            quote_spanned!(order.blamed.span()=> if (#low) > (#high) { ::core::panic!(#message) })
         })
     };
     let branches: Vec<_> = orders(range, default).iter().filter_map(branch).collect();

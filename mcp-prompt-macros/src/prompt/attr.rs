@@ -168,10 +168,7 @@ impl Attr {
                 }
                 let src = keys.expr("src", mistakes);
                 if src.is_none() && mistakes.count() == before {
-                    mistakes.at(
-                        &key.name,
-                        format!("an icon needs `{}`", "src = \"https://..\""),
-                    );
+                    mistakes.at(&key.name, "an icon needs `src = \"https://..\"`");
                 }
                 src?
             }

@@ -103,7 +103,7 @@ fn finish(
     template: Option<&Template>,
 ) -> TokenStream {
     let signature = &function.signature;
-    let [prompt, call, reader, output] = ["prompt", "call", "reader", "output"].map(local);
+    let [prompt, call, reader] = ["prompt", "call", "reader"].map(local);
     let reads = parameter::reads(parameters, &quote!(&mut #reader));
     let values = parameters.iter().map(|parameter| {
         let (cfgs, value) = (&parameter.cfgs, parameter.value());
@@ -115,13 +115,13 @@ fn finish(
         ReturnType::Type(_, ty) => ty.span(),
         ReturnType::Default => ident.span(),
     };
-    let result = tokens::located(&output, returned);
+    let output = tokens::local_at("output", returned);
     let for_template = local("values");
     // They are converted before the function takes them.
     let convert = template.map(|Template { values, .. }| quote!(let #for_template = #values;));
     let render = match template {
-        Some(_) => quote_spanned!(returned=> __TEMPLATE.render(#call, #for_template, #result)),
-        None => quote_spanned!(returned=> __mcp::IntoRendered::into_rendered(#result)),
+        Some(_) => quote_spanned!(returned=> __TEMPLATE.render(#call, #for_template, #output)),
+        None => quote_spanned!(returned=> __mcp::IntoRendered::into_rendered(#output)),
     };
     let (finish, run) = match (signature.asyncness, &attr.blocking) {
         (Some(_), _) => (

@@ -85,9 +85,10 @@ pub fn load(
 
 fn value(parameter: &Parameter, name: &str) -> TokenStream {
     let (cfgs, span) = (&parameter.cfgs, parameter.ty.span());
-    let value = tokens::located(&parameter.value(), span);
-    let value = quote_spanned!(span=> #value.as_ref().unwrap());
-    quote_spanned!(span=> #(#cfgs)* (#name, __mcp::probe_of(#value).option().list().for_template(#value)))
+    let (held, value) = (parameter.value(), tokens::local_at("value", span));
+    let converted =
+        quote_spanned!(span=> __mcp::probe_of(#value).option().list().for_template(#value));
+    quote!(#(#cfgs)* (#name, { let #value = #held.as_ref().unwrap(); #converted }))
 }
 
 /// The names in every `values!` of the body.

@@ -273,6 +273,10 @@ macro_rules! floats {
         #[diagnostic::do_not_recommend]
         impl Ranged<$float> for $float {}
 
+        // So that `0..=1` needs no points.
+        #[diagnostic::do_not_recommend]
+        impl Ranged<i32> for $float {}
+
         impl Scalar for $float {
             type Parser = Owned<Self, Typed>;
 

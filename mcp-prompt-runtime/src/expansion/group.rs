@@ -6,10 +6,6 @@ use super::shape::Shape;
 use crate::{Call, PromptBuilder, PromptError, arguments::reader::Reader};
 
 /// A struct of arguments that prompts take with `#[arg(flatten)]`. Derive it.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be flattened",
-    label = "needs `#[derive(Arguments)]`"
-)]
 pub trait Arguments {
     /// The struct, borrowing from a request.
     #[doc(hidden)]

@@ -15,6 +15,7 @@ mod render;
 mod shape;
 mod show;
 mod slot;
+mod system_role;
 
 pub use group::Arguments;
 
@@ -29,7 +30,7 @@ pub(crate) mod exports {
         group::Group,
         probe::probe,
         render::{blocking, hook, hook_async, inline, pending, spawned, start},
-        shape::{NotInjected, NotOptional, Sentence, Shape, TypeOf},
+        shape::{Otherwise, Sentence, Shape, TypeOf},
         show::Show,
     };
     pub use crate::{

@@ -10,10 +10,11 @@ use serde::de::DeserializeOwned;
 
 use super::{
     draft::Draft,
-    slot::{Injected, Optional, Presence, Required},
+    group::Group,
+    slot::{Injected, Optional, Presence, Required, Slot},
 };
 use crate::{
-    Inject,
+    Arguments, Inject, PromptBuilder,
     arguments::{
         format::Format,
         parser::{List, Owned, Parser, Scalar, Site, Textual},
@@ -90,6 +91,21 @@ impl<T> Probe<Option<T>, Required, One, 0> {
 impl<T, P> Probe<Vec<T>, P, One, 0> {
     pub fn list(&self) -> Probe<T, P, Many, 0> {
         Probe(PhantomData)
+    }
+}
+
+impl<T: Arguments> Probe<T, Required, One, 0> {
+    pub fn flatten(&self, prompt: &mut PromptBuilder) -> Group<T> {
+        T::declare(prompt)
+    }
+}
+
+impl<T: 'static> Probe<T, Required, One, 1> {
+    pub fn flatten(&self, prompt: &mut PromptBuilder) -> Slot<Owned<T>, Required>
+    where
+        T: Flattened,
+    {
+        unreadable::<T, Required, One>("").declare(prompt)
     }
 }
 
@@ -298,4 +314,10 @@ refusal! {
         label = "write a plain name here, or add `#[arg(rename = \"name\")]`"
     )]
     trait NeedsNoName;
+
+    #[diagnostic::on_unimplemented(
+        message = "`{Self}` cannot be flattened",
+        label = "must be a struct with `#[derive(Arguments)]`"
+    )]
+    trait Flattened;
 }

@@ -3,7 +3,7 @@
 
 use std::marker::PhantomData;
 
-use crate::Inject;
+use crate::{Arguments, Inject};
 
 /// Answers questions about `T` in a constant. An inherent constant whose bounds hold hides the
 /// trait's.
@@ -23,19 +23,21 @@ pub trait MaybeInjected {}
 impl<T: Inject> MaybeInjected for T {}
 impl<T: Inject> MaybeInjected for Option<T> {}
 
-/// The answer for every other type.
-pub trait NotOptional {
+impl<T: Arguments> TypeOf<T> {
+    /// Its fields.
+    pub const SHAPE: Shape = T::SHAPE;
+}
+
+/// The answers for every other type.
+pub trait Otherwise {
     /// It is not an `Option`.
     const OPTIONAL: bool = false;
-}
-impl<T> NotOptional for TypeOf<T> {}
-
-/// The answer for every other type.
-pub trait NotInjected {
     /// It is not injected.
     const INJECTED: bool = false;
+    /// It has no fields to flatten.
+    const SHAPE: Shape = Shape::Many(&[]);
 }
-impl<T> NotInjected for TypeOf<T> {}
+impl<T> Otherwise for TypeOf<T> {}
 
 /// The arguments that a parameter stands for.
 pub enum Shape {

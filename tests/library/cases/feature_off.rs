@@ -1,0 +1,4 @@
+#[prompts::prompt(crate = prompts, template = "prompts/review.md")]
+fn review(code: &str) {}
+
+fn main() {}
