@@ -11,6 +11,8 @@ mod parameter;
 mod prompt;
 #[cfg(feature = "revision")]
 mod revision;
+#[cfg(all(test, feature = "revision", feature = "templates"))]
+mod snapshots;
 #[cfg(feature = "templates")]
 mod template;
 mod tokens;

@@ -92,6 +92,8 @@ impl Words {
                 }),
                 TokenTree::Punct(punct) => match punct.as_char() {
                     ',' => self.comma(),
+
+                    '|' if punct.spacing() == Spacing::Alone && is_leading_vert(trees, at) => {}
                     // `a && b` is not `a & &b`.
                     '&' if punct.spacing() == Spacing::Joint
                         && next.is_some_and(|next| is(next, '&'))
@@ -146,6 +148,26 @@ impl Words {
     }
 }
 
+/// Whether this is the optional `|` before the first pattern of a match arm.
+fn is_leading_vert(trees: &[TokenTree], at: usize) -> bool {
+    let pattern = trees[at..]
+        .split(|tree| is(tree, ','))
+        .next()
+        .unwrap_or_default();
+    let has_arrow = |trees: &[TokenTree]| {
+        trees
+            .windows(2)
+            .any(|pair| is(&pair[0], '=') && is(&pair[1], '>'))
+    };
+    // In `A { .. } | B => ..` the braces end a pattern, not an arm.
+    let before = trees[..at]
+        .rsplit(|tree| is(tree, ','))
+        .next()
+        .unwrap_or_default();
+    let follows_block = matches!(before, [.., equals, arrow, TokenTree::Group(_)] if is(equals, '=') && is(arrow, '>'));
+    (before.is_empty() || follows_block) && has_arrow(pattern)
+}
+
 /// `{ return x; }` and `{ return x }` are the same.
 fn drop_semicolon_after_jump(block: &mut Vec<TokenTree>) {
     let Some((last, before)) = block.split_last() else {
@@ -158,5 +180,68 @@ fn drop_semicolon_after_jump(block: &mut Vec<TokenTree>) {
         .unwrap_or_default();
     if is(last, ';') && statement.iter().any(is_jump) {
         block.pop();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    fn hash(source: &str) -> String {
+        super::hash(source.parse().unwrap(), [])
+    }
+
+    #[test]
+    fn formatting_changes_nothing() {
+        let pairs = [
+            ("f(a, b)", "f(\r\n a, // first\r\n b,\r\n)"),
+            ("fn f(a: Map<A, B>) {}", "fn f(a: Map<A, B,>,) {}"),
+            ("(a, b)", "(a, b,)"),
+            ("S { a }", "S { a, }"),
+            ("x.map(|a| a + 1)", "x.map(|a| { a + 1 },)"),
+            ("let f = || g();", "let f = || { g() };"),
+            (
+                "match x { A => a(), B => b }",
+                "match x { A => { a() } B => b, }",
+            ),
+            (
+                "match x { A => S { a }, B => b }",
+                "match x { A => { S { a } } B => b }",
+            ),
+            (
+                "match x { A => return a, }",
+                "match x { A => { return a; } }",
+            ),
+            ("match x { | A => a }", "match x { A => a }"),
+            ("let A = x else { return };", "let A = x else { return; };"),
+            ("vec!(1)", "vec![1]"),
+            ("\"a \\\n b\"", "\"a \\\n        b\""),
+            ("Vec<Vec<A> >", "Vec<Vec<A>>"),
+            ("/// a \nfn f() {}", "/// a\nfn f() {}"),
+        ];
+        for (one, other) in pairs {
+            assert_eq!(hash(one), hash(other), "{one}");
+        }
+    }
+
+    #[test]
+    fn a_real_change_shows() {
+        let pairs = [
+            ("\"a b\"", "\"a  b\""),
+            ("\"a\"", "a"),
+            ("a b", "ab"),
+            ("f(a, b)", "f(b, a)"),
+            ("let x = (a,);", "let x = (a);"),
+            ("match x { A => (a,) }", "match x { A => (a) }"),
+            ("{ a }", "{ a; }"),
+            ("a && b", "a & &b"),
+            ("(a + b) * c", "a + b * c"),
+            ("[a, b]", "[a; b]"),
+            ("if a { b } c", "if a { b c }"),
+            ("/// a\nfn f() {}", "/// b\nfn f() {}"),
+        ];
+        for (one, other) in pairs {
+            assert_ne!(hash(one), hash(other), "{one}");
+        }
+        let with_files = |files: [&str; 2]| super::hash(Default::default(), files);
+        assert_ne!(with_files(["ab", ""]), with_files(["a", "b"]));
     }
 }
