@@ -172,18 +172,13 @@ async fn a_hook_may_await_lock_or_rank_by_itself() {
 
 #[tokio::test]
 async fn a_hooks_failure_is_an_error_without_its_text() {
-    let failed = server()
-        .complete("hooks", "_awaited", "fail", [("", ""); 0])
-        .await;
+    let failed = server().complete("hooks", "_awaited", "fail", []).await;
     assert!(!failed.unwrap_err().to_string().contains("password"));
 }
 
 #[tokio::test]
 async fn the_default_leads_once_and_the_total_is_true() {
-    let completion = server()
-        .complete("hooks", "_many", "", [("", ""); 0])
-        .await
-        .unwrap();
+    let completion = server().complete("hooks", "_many", "", []).await.unwrap();
     assert_eq!(
         (
             completion.values().len(),

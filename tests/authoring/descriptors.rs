@@ -172,7 +172,13 @@ async fn examples_render() {
     for example in find(&server, "code-review").examples() {
         texts.push(
             server
-                .get("cr", example.arguments.clone())
+                .get(
+                    "cr",
+                    example
+                        .arguments
+                        .iter()
+                        .map(|(name, text)| (&**name, &**text)),
+                )
                 .await
                 .unwrap()
                 .text(),

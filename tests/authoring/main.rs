@@ -59,8 +59,6 @@ async fn complete(
     completion.unwrap().values().map(str::to_owned).collect()
 }
 
-fn find(server: &Server, name: &str) -> mcp_prompt::Prompt {
-    let prompts = server.list();
-    let prompt = prompts.iter().find(|prompt| prompt.name() == name);
-    mcp_prompt::Prompt::clone(prompt.unwrap())
+fn find(server: &Server, name: &str) -> std::sync::Arc<mcp_prompt::Prompt> {
+    server.prompt(name).unwrap()
 }

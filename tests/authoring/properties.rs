@@ -88,7 +88,7 @@ async fn any_text_comes_through_unchanged() {
     for _ in 0..2000 {
         let (a, b) = (text(&mut rng), text(&mut rng));
         let rendered = server
-            .get("echo", [("borrowed", &a), ("owned", &b)])
+            .get("echo", [("borrowed", &*a), ("owned", &*b)])
             .await
             .unwrap();
         assert!(
@@ -128,7 +128,7 @@ async fn no_error_holds_a_value() {
         let sent = [
             "_a", "_b", "_c", "_d", "_e", "_f", "_g", "_h", "_i", "unknown",
         ]
-        .map(|name| (name, &value));
+        .map(|name| (name, &*value));
         let error = server.get("typed", sent).await.unwrap_err();
         let shown = format!("{error} {error:?}");
         assert!(!shown.contains("98765") && !shown.contains('🦀'), "{shown}");
@@ -205,10 +205,7 @@ async fn ranking_agrees_with_a_naive_model() {
             .filter_map(|candidate| Some((naive_rank(&typed, candidate)?, candidate)))
             .collect();
         expected.sort_by_key(|&(rank, _)| rank);
-        let completion = server
-            .complete("p", "v", &typed, [("", ""); 0])
-            .await
-            .unwrap();
+        let completion = server.complete("p", "v", &typed, []).await.unwrap();
         assert_eq!(completion.total(), expected.len(), "{typed:?}");
         assert!(
             completion

@@ -29,7 +29,12 @@ pub struct JsonFormat {
 impl<T: DeserializeOwned> Owned<T> {
     /// For a type that has no schema.
     pub(crate) fn through_serde() -> (Self, Format) {
-        (Self::new(parse), format(json!({}), Map::new(), &[]))
+        let schema = if Expected::by::<T>().is_string {
+            json!({"type": "string"})
+        } else {
+            json!({})
+        };
+        (Self::new(parse), format(schema, Map::new(), &[]))
     }
 
     pub(crate) fn through_serde_with_schema() -> (Self, Format)
@@ -39,8 +44,7 @@ impl<T: DeserializeOwned> Owned<T> {
         let settings = SchemaSettings::draft2020_12().with(|set| set.inline_subschemas = true);
         let mut generator = settings.into_generator();
         let schema = generator.subschema_for::<T>().to_value();
-        let mut declared: &[&str] = &[];
-        drop(T::deserialize(VariantNames(&mut declared)));
+        let declared = Expected::by::<T>().variants;
         (
             Self::new(parse),
             format(schema, generator.take_definitions(true), declared),
@@ -160,14 +164,43 @@ fn hint(schema: &Value) -> Option<String> {
     })
 }
 
-/// Learns the names of an enum's variants, and deserializes nothing.
-struct VariantNames<'a>(&'a mut &'static [&'static str]);
+/// What a type asks a deserializer for. As a deserializer it takes note, and gives nothing.
+#[derive(Default)]
+struct Expected {
+    is_string: bool,
+    variants: &'static [&'static str],
+}
 
-impl<'de> Deserializer<'de> for VariantNames<'_> {
+impl Expected {
+    fn by<T: DeserializeOwned>() -> Self {
+        let mut expected = Self::default();
+        drop(T::deserialize(&mut expected));
+        expected
+    }
+}
+
+impl<'de> Deserializer<'de> for &mut Expected {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
-        Err(Error::custom("only the names of variants are read"))
+        Err(Error::custom("there is no value"))
+    }
+
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.is_string = true;
+        self.deserialize_any(visitor)
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.deserialize_str(visitor)
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        visitor.visit_newtype_struct(self)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -176,12 +209,12 @@ impl<'de> Deserializer<'de> for VariantNames<'_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        *self.0 = variants;
+        self.variants = variants;
         self.deserialize_any(visitor)
     }
 
     serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
-        unit_struct newtype_struct seq tuple tuple_struct map struct identifier ignored_any
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char bytes byte_buf option unit unit_struct seq
+        tuple tuple_struct map struct identifier ignored_any
     }
 }

@@ -7,7 +7,7 @@ use super::{Body, Content, Rendered};
 use crate::{json, prompt::meta_key_problem};
 
 /// Roughly what JSON adds around one message's text and data.
-const MESSAGE_FRAME: usize = 64;
+pub(crate) const MESSAGE_FRAME: usize = 64;
 
 impl Rendered {
     /// Says what is malformed, without quoting it: it may come from an argument.

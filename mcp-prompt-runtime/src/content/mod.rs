@@ -10,6 +10,8 @@ mod untrusted;
 
 pub use annotations::Annotations;
 pub use body::{Blob, Body, Content, ResourceLink};
+#[cfg(feature = "templates")]
+pub(crate) use check::MESSAGE_FRAME;
 pub(crate) use check::is_uri;
 pub use message::{Message, Role};
 pub use rendered::{IntoRendered, Rendered};

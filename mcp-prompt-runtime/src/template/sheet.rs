@@ -8,7 +8,7 @@ use std::{cell::RefCell, io, mem, ops::Range};
 
 use minijinja::Error;
 
-use crate::{Message, Rendered, Role};
+use crate::{Message, Rendered, Role, content::MESSAGE_FRAME};
 
 struct Sheet {
     done: Vec<Message>,
@@ -49,6 +49,8 @@ impl Sheet {
         // Only `str`s were written, and they were cut at ASCII.
         let text = String::from_utf8(text).unwrap_or_default();
         if !text.is_empty() {
+            // A loop over a long list may make many tiny messages.
+            self.room = self.room.saturating_sub(MESSAGE_FRAME);
             self.done.push(Message::new(self.role, text));
         }
     }
