@@ -67,7 +67,7 @@ fn items(v: Vec<&str>) -> String {
 }
 
 #[prompt]
-#[allow(clippy::too_many_arguments)]
+
 fn typed(
     _a: i8,
     _b: f32,

@@ -108,7 +108,7 @@ impl Function {
             signature,
             body,
         } = self;
-        // Parameters are handed over by value, so the author has no choice in that.
-        quote!(#(#attributes)* #[allow(clippy::needless_pass_by_value)] #visibility #signature #body)
+        // Parameters are handed over by value, one for each argument; the author has no choice.
+        quote!(#(#attributes)* #[allow(clippy::needless_pass_by_value, clippy::too_many_arguments)] #visibility #signature #body)
     }
 }

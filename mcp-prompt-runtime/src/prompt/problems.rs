@@ -45,11 +45,7 @@ impl Prompt {
             let own = self.example_problems(example).into_iter();
             problems.extend(own.map(|problem| format!("in example {}, {problem}", index + 1)));
         }
-        let name = self.name().escape_debug();
         problems
-            .iter()
-            .map(|problem| format!("prompt `{name}`: {problem}"))
-            .collect()
     }
 
     fn example_problems(&self, example: &Example) -> Vec<String> {
