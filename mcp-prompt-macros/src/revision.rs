@@ -82,6 +82,13 @@ impl Words {
             match tree {
                 TokenTree::Group(group) => self.add_group(group, next),
                 TokenTree::Ident(ident) => self.0.push(ident.to_string()),
+                // `pair.0.1` is lexed as a float, and `pair.0 .1` is not.
+                TokenTree::Literal(literal) if self.ends_with(&["."]) => {
+                    for (index, field) in literal.to_string().split('.').enumerate() {
+                        self.0.extend((index > 0).then(|| ".".to_owned()));
+                        self.push(field);
+                    }
+                }
                 TokenTree::Literal(literal) => self.0.push(match Lit::new(literal.clone()) {
                     Lit::Str(text) if self.ends_with(&["doc", "="]) => {
                         format!("\"{}", text.value().trim_end())
@@ -213,6 +220,7 @@ mod tests {
             ("match x { | A => a }", "match x { A => a }"),
             ("let A = x else { return };", "let A = x else { return; };"),
             ("vec!(1)", "vec![1]"),
+            ("a.0.1", "a.0\n.1"),
             ("\"a \\\n b\"", "\"a \\\n        b\""),
             ("Vec<Vec<A> >", "Vec<Vec<A>>"),
             ("/// a \nfn f() {}", "/// a\nfn f() {}"),

@@ -141,7 +141,7 @@ async fn a_value_is_never_evaluated_trimmed_or_a_new_message() {
 
 #[tokio::test]
 async fn crlf_and_a_byte_order_mark_change_nothing() {
-    assert!(include_str!("templates/windows.md").starts_with("\u{feff}{% if v %}\r\n"));
+    assert!(include_str!("templates/windows.md").starts_with("\u{feff}{% if v %} \r\n"));
     let expected = [Message::user("One"), Message::assistant("Two\na\r\nb")];
     assert_eq!(
         messages(&serve(module_path!()), "windows", &[("v", "a\r\nb")]).await,

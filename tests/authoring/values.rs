@@ -57,6 +57,8 @@ echo! {
     parsed_default(#[arg(default = "::1")] IpAddr);
     choice_default(#[arg(default = Language::Cpp)] Language);
     bare_default(#[arg(default)] bool);
+    hex_literal(#[arg(default = 0xff_ffff_ffff)] u64);
+    hex_default(#[arg(default = 10, parse = |text| u8::from_str_radix(text, 16))] u8);
     hex(#[arg(parse = |text| u32::from_str_radix(text, 16))] u32);
     even(#[arg(validate = is_even)] Option<u32>);
     lower(#[arg(validate = is_lower)] String);
@@ -124,6 +126,8 @@ async fn defaults_stand_in() {
         ("parsed_default", "::1"),
         ("choice_default", "Cpp"),
         ("bare_default", "false"),
+        ("hex_literal", "1099511627775"),
+        ("hex_default", "10"),
         ("aliased", "None"),
     ];
     for (name, expected) in cases {

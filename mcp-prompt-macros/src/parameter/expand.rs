@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::{Expr, spanned::Spanned};
+use syn::{Expr, Lit, spanned::Spanned};
 
 use super::{Parameter, Reading, hook, range};
 use crate::tokens::{self, local};
@@ -132,6 +132,10 @@ impl Parameter {
         if tokens::string(default).is_some() {
             return quote_spanned!(span=> .default_text(#default));
         }
+        // Most defaults are plain literals, and two closures fewer are much less for rustc to check.
+        if let (Reading::ByType, Some(text)) = (&self.reading, literal_text(default)) {
+            return quote_spanned!(span=> .default_literal(#default, #text));
+        }
         let make = match tokens::ungrouped(default) {
             Expr::Array(items) if items.elems.is_empty() => {
                 quote_spanned!(span=> ::std::vec::Vec::new())
@@ -162,6 +166,16 @@ impl Parameter {
         Some(quote! {
             __mcp::Shape::One { name: #name, optional: #optional, injected: __mcp::TypeOf::<#ty>::INJECTED }
         })
+    }
+}
+
+/// A number or a boolean as a caller would type it.
+fn literal_text(expr: &Expr) -> Option<String> {
+    match tokens::literal(expr)? {
+        Lit::Int(integer) => Some(integer.base10_digits().to_owned()),
+        Lit::Float(float) => Some(float.base10_digits().trim_end_matches('.').to_owned()),
+        Lit::Bool(boolean) => Some(boolean.value.to_string()),
+        _ => None,
     }
 }
 

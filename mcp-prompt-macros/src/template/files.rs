@@ -63,7 +63,19 @@ impl Files {
             .trim_start_matches('\u{feff}')
             .replace("\r\n", "\n")
             .replace('\r', "\n");
-        let (name, text) = (name.to_owned(), Rc::<str>::from(text));
+        if self.loaded.is_empty() && text.trim().is_empty() {
+            return Err(format!("{shown} is empty"));
+        }
+        // Unseen spaces after a tag would leave its line in the output.
+        let lines = text.split('\n').map(|line| {
+            Some(line.trim_end())
+                .filter(|line| line.ends_with("%}"))
+                .unwrap_or(line)
+        });
+        let (name, text) = (
+            name.to_owned(),
+            Rc::<str>::from(lines.collect::<Vec<_>>().join("\n")),
+        );
         self.loaded.push(File {
             name,
             path,

@@ -75,6 +75,15 @@ impl<K: Parser, P: Presence> Draft<K, P> {
         self.map(|argument| argument.with_default(text))
     }
 
+    /// The value is there for rustc to check; the text is what is read.
+    pub fn default_literal<D>(self, _: D, text: &str) -> Self
+    where
+        P: TakesDefault,
+        K::Value<'static>: FromDefault<D>,
+    {
+        self.map(|argument| argument.with_default(text))
+    }
+
     pub fn default(
         mut self,
         make: for<'a> fn(&'a ()) -> K::Value<'a>,

@@ -25,4 +25,7 @@ struct Opaque;
 #[prompt(template = "templates/plain.md")]
 fn cannot_be_shown(#[arg(parse = |_| Ok::<_, String>(Opaque))] code: Opaque) {}
 
+#[prompt(template = "templates/empty.md")]
+fn empty() {}
+
 fn main() {}
