@@ -41,7 +41,7 @@ pub fn expand(own: &Parameter, expr: &Expr, all: &[Parameter]) -> TokenStream {
     let span = expr.span();
     let found = tokens::local_at("candidates", span);
     let offer = quote_spanned! {span=>
-        match #expr {
+        match (#expr) {
             #found => __mcp::candidates_of(&#found).offer(#found, #sink),
         };
     };
