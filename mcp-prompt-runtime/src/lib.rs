@@ -54,6 +54,8 @@ pub use server::{
 mod protocol;
 
 // Bytes and I/O.
+#[cfg(feature = "cli")]
+mod cli;
 mod transport;
 
 #[cfg(feature = "http")]

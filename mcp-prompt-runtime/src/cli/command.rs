@@ -1,0 +1,56 @@
+//! The grammar of the command line, and the options that commands share.
+
+use clap::{Arg, ArgAction, ArgMatches, Command};
+
+use crate::Server;
+
+pub(super) fn grammar(server: &Server) -> Command {
+    let name = server.name();
+    Command::new(name.to_owned())
+        .version(server.version().to_owned())
+        .about(format!(
+            "The MCP prompt server `{name}`. With no arguments it serves stdio."
+        ))
+        .args_conflicts_with_subcommands(true)
+        .args(cfg!(feature = "http").then(|| {
+            option(
+                "http",
+                "ADDRESS",
+                "Serve HTTP at HOST:PORT, or at a port of 127.0.0.1",
+            )
+        }))
+        .subcommands([
+            super::list::command(),
+            super::get::command(),
+            super::complete::command(),
+        ])
+}
+
+pub(super) fn flag(name: &'static str, help: &'static str) -> Arg {
+    let flag = Arg::new(name).long(name).help(help);
+    flag.action(ArgAction::SetTrue)
+}
+
+pub(super) fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).value_name(value).help(help)
+}
+
+pub(super) fn json() -> Arg {
+    flag("json", "Print JSON")
+}
+
+pub(super) fn prompt_name() -> Arg {
+    Arg::new("NAME").required(true).help("The prompt")
+}
+
+/// The value of an argument that is required or has a default.
+pub(super) fn text<'a>(options: &'a ArgMatches, name: &str) -> &'a str {
+    options.get_one::<String>(name).map_or("", String::as_str)
+}
+
+pub(super) fn all<'a, T: Clone + Send + Sync + 'static>(
+    options: &'a ArgMatches,
+    name: &str,
+) -> impl Iterator<Item = &'a T> + use<'a, T> {
+    options.get_many(name).into_iter().flatten()
+}

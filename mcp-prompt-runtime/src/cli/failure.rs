@@ -1,0 +1,55 @@
+//! How a command ends when it does not succeed.
+
+use std::{io, process::ExitCode};
+
+use super::screen::{BAD, Screen};
+use crate::{CallError, Error};
+
+pub(super) enum Failure {
+    /// A wrong command line, or a request for help or the version.
+    Usage(clap::Error),
+    Message(String),
+}
+
+impl Failure {
+    pub(super) fn report(self) -> ExitCode {
+        // There is nowhere left to report a failure to print.
+        match self {
+            Self::Usage(usage) => {
+                let _ = usage.print();
+                return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
+            }
+            Self::Message(message) => {
+                let mut screen = Screen::stderr();
+                screen.styled(BAD, "error:").text(" ").line(message);
+                let _ = screen.print();
+            }
+        }
+        ExitCode::FAILURE
+    }
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Message(message)
+    }
+}
+
+impl From<CallError> for Failure {
+    fn from(error: CallError) -> Self {
+        // Whoever runs the binary may know what a remote caller may not.
+        Self::Message(error.detail().unwrap_or(error.message()).to_owned())
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Message(error.to_string())
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Message(error.to_string())
+    }
+}

@@ -1,0 +1,64 @@
+//! `list`: the prompts that the caller may see.
+
+use clap::{ArgAction, ArgMatches, Command};
+
+use super::{
+    Failure, command,
+    screen::{FAINT, PLAIN, STRONG, Screen},
+};
+use crate::{Argument, Prompt, Server, spelling};
+
+pub(super) fn command() -> Command {
+    let tag = command::option(
+        "tag",
+        "TAG",
+        "Only prompts with this tag (repeat for any of several)",
+    );
+    Command::new("list")
+        .about("List the prompts")
+        .args([tag.action(ArgAction::Append), command::json()])
+}
+
+pub(super) fn run(server: &Server, options: &ArgMatches) -> Result<(), Failure> {
+    let mut prompts = server.list();
+    let tags: Vec<&String> = command::all(options, "tag").collect();
+    for tag in &tags {
+        if !prompts.iter().any(|prompt| prompt.has_tag(tag)) {
+            let known = prompts.iter().flat_map(|prompt| prompt.tags());
+            let hint = spelling::nearest(tag, known.map(String::as_str));
+            let hint = hint.map(|tag| format!(" Did you mean `{tag}`?"));
+            let hint = hint.unwrap_or_default();
+            return Err(format!("No prompt has the tag `{tag}`.{hint}").into());
+        }
+    }
+    prompts.retain(|prompt| tags.is_empty() || tags.iter().any(|tag| prompt.has_tag(tag)));
+
+    let mut screen = Screen::stdout();
+    if options.get_flag("json") {
+        let descriptors: Vec<_> = prompts.iter().map(|prompt| prompt.to_json()).collect();
+        screen.line(format!(r#"{{"prompts":[{}]}}"#, descriptors.join(",")));
+    } else {
+        let rows: Vec<_> = prompts.iter().map(|prompt| row(prompt)).collect();
+        screen.table([STRONG, FAINT, PLAIN], &rows);
+    }
+    Ok(screen.print()?)
+}
+
+fn row(prompt: &Prompt) -> [String; 3] {
+    let summary = prompt.description().and_then(|text| text.lines().next());
+    let summary = summary.or(prompt.title()).unwrap_or_default();
+    [prompt.name().into(), arguments(prompt), summary.into()]
+}
+
+/// The required arguments by name and the others by count, which keeps the table narrow.
+fn arguments(prompt: &Prompt) -> String {
+    let required = prompt.arguments().iter().filter(|one| one.is_required());
+    let required: Vec<_> = required.map(Argument::name).collect();
+    match (
+        required.join(" "),
+        prompt.arguments().len() - required.len(),
+    ) {
+        (names, 0) => names,
+        (names, optional) => format!("{names} [+{optional}]").trim_start().to_owned(),
+    }
+}

@@ -1,0 +1,51 @@
+//! The command line of a server's binary.
+
+mod command;
+mod complete;
+mod failure;
+mod get;
+#[cfg(feature = "http")]
+mod http;
+mod list;
+mod screen;
+mod values;
+
+use std::process::ExitCode;
+
+use clap::ArgMatches;
+
+use crate::Server;
+use failure::Failure;
+
+impl Server {
+    /// Runs the command that the process was started with. With no arguments it serves stdio, as
+    /// hosts expect; `--help` lists the rest.
+    ///
+    /// Commands act for this server's caller; see [`with_caller`](Self::with_caller). Errors go to
+    /// stderr, and the status is 1 for a failure and 2 for a wrong command line.
+    pub fn run_cli(&self) -> impl Future<Output = ExitCode> + Send + use<> {
+        let server = self.clone();
+        async move {
+            let result = match command::grammar(&server).try_get_matches() {
+                Ok(matches) => run(&server, &matches).await,
+                Err(usage) => Err(Failure::Usage(usage)),
+            };
+            result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+        }
+    }
+}
+
+async fn run(server: &Server, matches: &ArgMatches) -> Result<(), Failure> {
+    match matches.subcommand() {
+        Some(("list", options)) => list::run(server, options),
+        Some(("get", options)) => get::run(server, options).await,
+        Some(("complete", options)) => complete::run(server, options).await,
+        _ => {
+            #[cfg(feature = "http")]
+            if let Some(address) = matches.get_one::<String>("http") {
+                return http::serve(server, address).await;
+            }
+            Ok(server.serve_stdio().await?)
+        }
+    }
+}
