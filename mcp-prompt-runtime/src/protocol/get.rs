@@ -1,8 +1,6 @@
 //! `prompts/get`, and `tools/call` for the prompts that are offered as tools.
 
-use std::{mem, pin::pin, time::Duration};
-
-use tokio::sync::watch;
+use std::mem;
 
 use super::{
     Exchange, Outbox, Reply, RpcError,
@@ -12,12 +10,9 @@ use super::{
     salvage::is_valid_id,
 };
 use crate::{
-    BoxFuture, CallError, Content, ErrorKind, GetRequest, Outcome, Progress, Rendered, Role,
-    catalog::Listing, json::WriteJson,
+    BoxFuture, CallError, Content, ErrorKind, GetRequest, Outcome, PacedProgress, Progress,
+    Rendered, Role, catalog::Listing, json::WriteJson,
 };
-
-/// The least time between two progress notifications.
-const PROGRESS_GAP: Duration = Duration::from_millis(10);
 
 pub(super) type Work = BoxFuture<'static, Result<Outcome, CallError>>;
 
@@ -46,8 +41,7 @@ impl Exchange<'_> {
         let Some((token, outbox)) = token.and_then(|token| Some((token, (self.outbox)()?))) else {
             return Ok(replier.now_or_later(out, self.start(request, params, replier)?, write));
         };
-        let (sender, reports) = watch::channel(Progress::new(0));
-        let request = request.on_progress(move |progress| drop(sender.send_replace(progress)));
+        let (request, reports) = request.paced_progress();
         let work = self.start(request, params, replier)?;
         // Always later, so that the reply takes the same queue as the progress and stays behind it.
         let work = with_progress(work, reports, token.to_owned(), outbox);
@@ -70,46 +64,22 @@ pub(super) fn one_round(mut request: GetRequest) -> Work {
 }
 
 async fn with_progress(
-    mut work: Work,
-    mut reports: watch::Receiver<Progress>,
+    work: Work,
+    reports: PacedProgress,
     token: String,
     outbox: Outbox,
 ) -> Result<Outcome, CallError> {
-    let message = |progress: &Progress| {
-        notification("progress", |out| {
+    let send = |progress: Progress| {
+        outbox.send(notification("progress", |out| {
             out.raw(r#","progressToken":"#).raw(&token);
             out.raw(r#","progress":"#).value(&progress.done);
             if let Some(total) = progress.total {
                 out.raw(r#","total":"#).value(&total);
             }
             out.optional(r#","message":"#, progress.message.as_deref());
-        })
+        }))
     };
-    let outcome = {
-        let forward = pin!(async {
-            while reports.changed().await.is_ok() {
-                // Unseen again until it is queued, so that the last report is never lost.
-                reports.mark_changed();
-                let Ok(slot) = outbox.reserve().await else {
-                    break;
-                };
-                slot.send(message(&reports.borrow_and_update()));
-                tokio::time::sleep(PROGRESS_GAP).await;
-            }
-        });
-        tokio::select! {
-            biased;
-            outcome = &mut work => outcome,
-            () = forward => work.await,
-        }
-    };
-    let unsent = Some(reports.borrow())
-        .filter(watch::Ref::has_changed)
-        .map(|last| message(&last));
-    if let Some(last) = unsent {
-        let _ = outbox.send(last).await;
-    }
-    outcome
+    reports.during(work, send).await
 }
 
 fn write_outcome(

@@ -84,3 +84,13 @@ impl Revision {
         }
     }
 }
+
+impl Rendered {
+    /// Replaces content that a protocol version, such as `2025-03-26`, lacks with text that says
+    /// what it was. This crate's transports do that themselves; it is for adapters.
+    pub fn fit_to(&mut self, version: &str) {
+        if let Some(revision) = Revision::named(version) {
+            revision.fit(self);
+        }
+    }
+}

@@ -66,6 +66,11 @@ impl Server {
         self.find(Listing::Prompts, name)
     }
 
+    /// Whether [`prompt`](Self::prompt) would find one, without the search for the nearest name.
+    pub fn has_prompt(&self, name: &str) -> bool {
+        self.look_up(Listing::Prompts, name).is_some()
+    }
+
     /// How long clients may reuse a list.
     pub fn list_ttl(&self) -> Duration {
         self.shared.settings.list_ttl
@@ -112,12 +117,16 @@ impl Server {
     }
 
     pub(super) fn find(&self, listing: Listing, name: &str) -> Result<Arc<Prompt>, CallError> {
+        self.look_up(listing, name)
+            .ok_or_else(|| self.unknown(listing, name))
+    }
+
+    fn look_up(&self, listing: Listing, name: &str) -> Option<Arc<Prompt>> {
         let catalog = &self.shared.catalog;
         let named = catalog.peek().named(name).cloned();
         let is_listed =
             |prompt: &Prompt| listing == Listing::Prompts || catalog.rules.is_tool(prompt);
-        let found = named.filter(|prompt| is_listed(prompt) && self.may_see(prompt));
-        found.ok_or_else(|| self.unknown(listing, name))
+        named.filter(|prompt| is_listed(prompt) && self.may_see(prompt))
     }
 
     /// Built only from what the caller may see, so a hidden prompt reads as an absent one.

@@ -12,6 +12,7 @@ mod get;
 mod http_access;
 mod list;
 mod load;
+mod paced_progress;
 mod rate;
 #[cfg(feature = "input")]
 mod request_state;
@@ -36,6 +37,7 @@ pub use http_access::{AuthError, ProtectedResource, RequestHead};
 pub(crate) use http_access::{Authentication, HttpAccess, Refusal};
 pub use list::Page;
 pub(crate) use load::{Load, Ticket};
+pub use paced_progress::PacedProgress;
 
 use crate::{
     Caller, Context, Error, Limits, Principal, Prompt, PromptError, Rendered, Update,
@@ -98,6 +100,11 @@ impl Server {
     /// The limits in force.
     pub fn limits(&self) -> &Limits {
         &self.shared.environment.limits
+    }
+
+    /// Whom it acts for; see [`with_caller`](Self::with_caller).
+    pub fn caller(&self) -> &Caller {
+        &self.caller
     }
 
     /// The same server, acting for this caller in process, on stdio and on the command line.
