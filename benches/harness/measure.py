@@ -1,0 +1,81 @@
+"""Building servers, and running the load driver over several of them in turn."""
+import json
+import os
+import pathlib
+import statistics
+import subprocess
+import sys
+import time
+
+ROOT = pathlib.Path(__file__).resolve().parents[1]
+TARGET = pathlib.Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
+BIN = TARGET / "release"
+# A run is repeated if other processes used more than this many cores during it.
+QUIET = 0.25
+
+failures = []
+
+
+def build(*packages):
+    # One call each: a single build would unify features and change what the others measure.
+    for package in packages:
+        subprocess.run(["cargo", "build", "--quiet", "--release", "-p", package], cwd=ROOT, check=True)
+
+
+def others_cpu_seconds():
+    with open("/proc/stat") as stat:
+        user, nice, system, _, _, irq, softirq, steal = map(int, stat.readline().split()[1:9])
+    return (user + nice + system + irq + softirq + steal) / os.sysconf("SC_CLK_TCK") - sum(os.times()[:4])
+
+
+def once(command, mode, flags, seconds, one_core):
+    transport, depth = mode.split(":")
+    argv = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] * one_core
+    argv += [BIN / "load", "--server", f"{BIN}/{command}", "--transport", transport, "--depth", depth]
+    argv += ["--seconds", str(seconds), "--warmup", str(seconds / 10), "--workload", *flags.split()]
+    before, start = others_cpu_seconds(), time.monotonic()
+    row = json.loads(subprocess.run(argv, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL).stdout)
+    row["other_cores"] = (others_cpu_seconds() - before) / (time.monotonic() - start)
+    return row
+
+
+def side_by_side(servers, mode, flags, options):
+    """Medians for each server, or None for one that gave a wrong reply.
+
+    `servers` maps a name to the ways of starting it; a short trial picks the one that answers the most
+    requests. The servers' runs are interleaved, so that drift in the machine touches all alike.
+    """
+
+    def rate(command):
+        return once(command, mode, flags, options.seconds / 4, options.one_core).get("rps", 0)
+
+    def quiet_run(command):
+        for _ in range(3):
+            row = once(command, mode, flags, options.seconds, options.one_core)
+            if row["other_cores"] <= QUIET:
+                break
+        return row
+
+    chosen = {name: max(ways, key=rate) if len(ways) > 1 else ways[0] for name, ways in servers.items()}
+    rounds = [{name: quiet_run(command) for name, command in chosen.items()} for _ in range(options.runs)]
+    return {name: medians(f"{name} {mode} {flags}", [each[name] for each in rounds]) for name in chosen}
+
+
+def medians(label, rows):
+    for row in rows:
+        if row.get("errors") != 0:
+            failures.append(label)
+            print(f"FAILED {label}: {row.get('failed') or row['first_error']}", file=sys.stderr)
+            return None
+    keys = ["server_cpu_us", "rps", "p99_us", "peak_rss_kb", "first_reply_ms"]
+    return {key: statistics.median(row[key] for row in rows) for key in keys}
+
+
+def table(title, *columns):
+    """Prints a table's head, and returns the function that prints a row."""
+    print(f"\n### {title}\n\n| {' | '.join(columns)} |\n|---{'|--:' * (len(columns) - 1)}|")
+    return lambda *cells: print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def figure(value):
+    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if value >= 2 else f"{value:.2f}"

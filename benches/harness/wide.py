@@ -1,0 +1,89 @@
+"""Other interfaces, inputs and sizes, beside rmcp wherever it can do the same work."""
+import re
+import statistics
+import subprocess
+import time
+
+from .cells import ways
+from .measure import BIN, build, figure, once, side_by_side, table
+
+NO_PEER = None
+# Label, mode, the driver's workload and flags, our server, and rmcp's flags.
+ROWS = [
+    ("2025-11-25, small get", "stdio:64", "get-small --legacy", "ours", ""),
+    ("2025-11-25, small get", "http:32", "get-small --legacy", "ours", ""),
+    ("2025-11-25, list", "http:32", "list --legacy", "ours", ""),
+    ("In axum, small get", "http:32", "get-small", "ours-wide --axum", ""),
+    ("In axum, 256 KiB get", "http:32", "get-256k", "ours-wide --axum", ""),
+    ("rmcp adapter, small get", "stdio:64", "get-small", "ours-in-rmcp", ""),
+    ("rmcp adapter, list", "stdio:64", "list", "ours-in-rmcp", ""),
+    ("64 KiB, not ASCII", "stdio:64", "multilingual-64k", "ours", ""),
+    ("64 KiB, mostly escapes", "stdio:64", "escapes-64k", "ours", ""),
+    ("4 MiB argument", "stdio:1", "get-4m", "ours", ""),
+    ("4 MiB argument", "http:1", "get-4m", "ours", ""),
+    ("100 KiB image", "stdio:1", "image-100k", "ours-wide --wide", "--wide"),
+    ("10 MiB image", "stdio:1", "image-10m", "ours-wide --wide", "--wide"),
+    ("Template (rmcp: `format!`)", "stdio:64", "template", "ours-wide --wide", "--wide"),
+    ("Async prompt that waits 1 ms", "stdio:64", "waits", "ours-wide --wide", "--wide"),
+    ("Async prompt that waits 1 ms", "http:32", "waits", "ours-wide --wide", "--wide"),
+    ("Small get, every feature compiled in", "stdio:64", "get-small", "ours-wide", ""),
+    ("Small get, audit on (rmcp: none)", "stdio:64", "get-small", "ours-wide --audit", ""),
+    ("Small get as a tool", "stdio:64", "tool", "ours-wide --wide", NO_PEER),
+    ("Two-round get, the question", "stdio:64", "question", "ours-wide --wide", NO_PEER),
+    ("Two-round get, the answer", "stdio:64", "answer", "ours-wide --wide", NO_PEER),
+    ("List, 52 of 102 visible (rmcp: 52)", "stdio:64", "list --prompts 52", "ours-wide --scoped", "--fillers 50"),
+    ("Complete 100, prefix", "stdio:64", "prefix-100", "ours-wide --wide", "--wide"),
+    ("Complete 100, fuzzy", "stdio:64", "fuzzy-100", "ours-wide --wide", NO_PEER),
+    ("Complete 100, no match", "stdio:64", "missing-100", "ours-wide --wide", NO_PEER),
+    ("Complete 100,000, prefix", "stdio:1", "prefix-100k", "ours-wide --wide", "--wide"),
+    ("Complete 100,000, fuzzy", "stdio:1", "fuzzy-100k", "ours-wide --wide", NO_PEER),
+    ("Complete 100,000, no match", "stdio:1", "missing-100k", "ours-wide --wide", NO_PEER),
+]
+CATALOGS = [10, 1000, 10000]
+
+
+def run(options):
+    build("load", "ours", "ours-wide", "ours-in-rmcp", "in-process", "peer-rmcp")
+    for label, part in [("catalogs", catalogs), ("in process", in_process)]:
+        if re.search(options.only, label):
+            part(options)
+    row = table("Server CPU per request, µs", "Work", "Mode", "mcp-prompt", "rmcp", "rmcp ÷ ours")
+    for label, mode, flags, ours, theirs in ROWS:
+        if re.search(options.only, f"{label} {mode}"):
+            row(label, mode, *compare(mode, flags, ours, theirs, options))
+
+
+def compare(mode, flags, ours, theirs, options):
+    servers = {"ours": [ours]} | ({} if theirs is NO_PEER else {"rmcp": ways("rmcp", mode, theirs)})
+    results = side_by_side(servers, mode, flags, options).values()
+    if None in results:
+        return ["failed"] * 3
+    cpu = [result["server_cpu_us"] for result in results]
+    return [*map(figure, cpu), f"{cpu[1] / cpu[0]:.1f}"] if len(cpu) == 2 else [figure(cpu[0]), "", ""]
+
+
+def catalogs(options):
+    row = table("Catalog size, mcp-prompt / rmcp", "Prompts", "Start to first reply, ms", "Get, µs", "Whole list, µs")
+    for size in CATALOGS:
+        flag = f"--fillers {size - 2}"
+        starts = [
+            statistics.median(once(f"{server} {flag}", "stdio:1", "get-small", 0, False)["first_reply_ms"] for _ in range(15))
+            for server in ("ours", "peer-rmcp")
+        ]
+        get = compare("stdio:64", "get-small", f"ours {flag}", flag, options)
+        whole = compare("stdio:1", f"list --prompts {size}", f"ours-wide --one-page {flag}", flag, options)
+        row(f"{size:,}", *(" / ".join(pair[:2]) for pair in ([*map(figure, starts)], get, whole)))
+
+
+def in_process(_):
+    def command_line():
+        start = time.perf_counter()
+        done = subprocess.run([BIN / "ours-wide", "get", "greet", "name=World"], capture_output=True, check=True)
+        assert b"Hello, World!" in done.stdout
+        return (time.perf_counter() - start) * 1e6
+
+    row = table("Without a transport", "Call", "Wall time, µs")
+    for line in subprocess.run([BIN / "in-process"], capture_output=True, text=True, check=True).stdout.splitlines():
+        name, micros = line.split()
+        row(f"In process, {name}", figure(float(micros)))
+    row("Command line, `get`, whole process", figure(statistics.median(command_line() for _ in range(101))))

@@ -1,0 +1,70 @@
+//! The same catalog with every feature compiled in, and flags for the workloads beyond the main twenty.
+
+use std::{hint::black_box, process::ExitCode};
+
+use common::{flag, wide};
+use mcp_prompt::{Content, Context, Principal, PromptError, Server, prompt};
+
+#[prompt(tags = ["wide"])]
+fn picture(kib: usize) -> Content {
+    Content::image(wide::image(kib), "image/png")
+}
+
+#[prompt(tags = ["wide"], template = "prompts/release.md")]
+fn release(version: &str, changes: Vec<&str>) {}
+
+#[prompt(tags = ["wide"])]
+async fn waits() -> &'static str {
+    tokio::time::sleep(wide::WAIT).await;
+    "Done."
+}
+
+#[prompt(tags = ["wide"])]
+fn open(
+    #[arg(complete = wide::FEW_PATHS.iter())] few: &str,
+    #[arg(complete = wide::MANY_PATHS.iter())] many: &str,
+) -> String {
+    format!("Compare {few} with {many}.")
+}
+
+#[prompt(tags = ["wide"])]
+async fn asks(cx: Context) -> Result<String, PromptError> {
+    let name: String = cx.ask("name", "Who to greet?").await?.accepted()?;
+    Ok(format!("Hello, {name}!"))
+}
+
+fn server() -> Result<Server, mcp_prompt::Error> {
+    // With `--scoped`, every other filler is hidden from the caller.
+    let is_scoped = flag("--scoped");
+    let mut builder = ours::builder(|filler, number| match is_scoped {
+        true => filler.scopes([["read", "admin"][number % 2]]),
+        false => filler,
+    });
+    if flag("--wide") {
+        builder = builder.tag("wide").tools("tool");
+    }
+    if flag("--one-page") {
+        builder = builder.page_size(usize::MAX);
+    }
+    if flag("--audit") {
+        builder = builder.audit(|record| _ = black_box(record));
+    }
+    Ok(builder
+        .build()?
+        .with_caller(Principal::new("bench").with_scopes(["read"])))
+}
+
+#[tokio::main]
+async fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
+    let server = server()?;
+    match common::http_addr() {
+        _ if flag("get") || flag("list") => return Ok(server.run_cli().await),
+        Some(address) if flag("--axum") => {
+            let router = axum::Router::new().route_service("/mcp", server.http_service());
+            common::serve_axum!(address, router);
+        }
+        Some(address) => server.serve_http(address).await?,
+        None => server.serve_stdio().await?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,132 @@
+mod wide;
+
+use std::sync::Arc;
+
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler, ServiceExt,
+    handler::server::{
+        router::prompt::{PromptRoute, PromptRouter},
+        wrapper::Parameters,
+    },
+    model::*,
+    prompt, prompt_handler, prompt_router, schemars,
+    service::RequestContext,
+};
+use serde::Deserialize;
+
+struct Catalog {
+    router: PromptRouter<Self>,
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+struct GreetArgs {
+    /// Who to greet
+    name: String,
+}
+
+#[derive(Deserialize, schemars::JsonSchema)]
+struct ReviewArgs {
+    /// Programming language
+    language: String,
+    /// The code to review
+    code: String,
+    /// What to look at
+    focus: Option<String>,
+    /// Most findings to report
+    max_findings: Option<String>,
+}
+
+#[prompt_router]
+impl Catalog {
+    /// Review a piece of code
+    #[prompt]
+    async fn code_review(
+        &self,
+        Parameters(args): Parameters<ReviewArgs>,
+    ) -> Result<Vec<PromptMessage>, ErrorData> {
+        let max = args.max_findings.map(|m| m.parse()).transpose();
+        let max = max.map_err(|e| ErrorData::invalid_params(format!("max_findings: {e}"), None))?;
+        let text = common::review_text(&args.language, &args.code, args.focus.as_deref(), max);
+        Ok(vec![
+            PromptMessage::new_text(Role::User, text),
+            PromptMessage::new_text(Role::Assistant, "I will review it."),
+        ])
+    }
+
+    /// Greet someone
+    #[prompt]
+    async fn greet(&self, Parameters(args): Parameters<GreetArgs>) -> Vec<PromptMessage> {
+        let text = format!("Hello, {}!", args.name);
+        vec![PromptMessage::new_text(Role::User, text)]
+    }
+}
+
+#[prompt_handler(router = self.router)]
+impl ServerHandler for Catalog {
+    fn get_info(&self) -> ServerConfig {
+        let capabilities = ServerCapabilities::builder()
+            .enable_prompts()
+            .enable_completions();
+        ServerConfig::new(capabilities.build())
+    }
+
+    async fn complete(
+        &self,
+        request: CompleteRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CompleteResult, ErrorData> {
+        let Reference::Prompt(prompt) = &request.r#ref else {
+            return Ok(CompleteResult::default());
+        };
+        let typed = &request.argument.value;
+        let (values, total) = match (prompt.name.as_str(), request.argument.name.as_str()) {
+            ("code_review", "language") => common::languages(typed),
+            ("open", "few") => common::starting_with(&common::wide::FEW_PATHS, typed),
+            ("open", "many") => common::starting_with(&common::wide::MANY_PATHS, typed),
+            _ => return Ok(CompleteResult::default()),
+        };
+        CompletionInfo::with_pagination(values, Some(total), total > 100)
+            .map(CompleteResult::new)
+            .map_err(|e| ErrorData::internal_error(e, None))
+    }
+}
+
+fn catalog() -> Arc<Catalog> {
+    let mut router = Catalog::prompt_router();
+    if common::flag("--wide") {
+        router += Catalog::wide_router();
+    }
+    for name in common::filler_names() {
+        let args = common::FILLER_ARGS.map(|(name, about)| {
+            PromptArgument::new(name)
+                .with_description(about)
+                .with_required(true)
+        });
+        let prompt = Prompt::new(name, Some(common::FILLER_DESCRIPTION), Some(args.into()));
+        router.add_route(PromptRoute::new_dyn(prompt, |_| {
+            let messages = vec![PromptMessage::new_text(Role::User, "filler")];
+            Box::pin(async { Ok(GetPromptResult::new(messages).into()) })
+        }));
+    }
+    Arc::new(Catalog { router })
+}
+
+fn main() {
+    let catalog = catalog();
+    common::run(async {
+        if let Some(addr) = common::http_addr() {
+            use rmcp::transport::streamable_http_server::{
+                StreamableHttpServerConfig, StreamableHttpService,
+                session::never::NeverSessionManager,
+            };
+            let config = StreamableHttpServerConfig::default()
+                .with_legacy_session_mode(false)
+                .with_json_response(true);
+            let sessions = Arc::new(NeverSessionManager::default());
+            let service = StreamableHttpService::new(move || Ok(catalog.clone()), sessions, config);
+            return common::serve_axum!(addr, axum::Router::new().route_service("/mcp", service));
+        }
+        let running = catalog.serve(rmcp::transport::io::stdio_pipes()).await;
+        running.expect("start").waiting().await.expect("serve");
+    })
+}
