@@ -15,6 +15,7 @@ pub(super) const RANKS: usize = Rank::Subsequence as usize + 1;
 pub(super) struct Matcher {
     /// What was typed, in lower case.
     needle: String,
+    start: Start,
     /// Reused for candidates that are not ASCII: each character, and its lower case.
     letters: Vec<(char, char)>,
     needle_letters: Vec<char>,
@@ -22,8 +23,10 @@ pub(super) struct Matcher {
 
 impl Matcher {
     pub(super) fn new(typed: &str) -> Self {
+        let needle: String = typed.trim().chars().map(lower).collect();
         Self {
-            needle: typed.trim().chars().map(lower).collect(),
+            start: Start::of(needle.as_bytes()),
+            needle,
             letters: Vec::new(),
             needle_letters: Vec::new(),
         }
@@ -31,25 +34,17 @@ impl Matcher {
 
     #[inline]
     pub(super) fn rank(&mut self, candidate: &str) -> Option<Rank> {
-        let (needle, bytes) = (self.needle.as_bytes(), candidate.as_bytes());
-        match bytes.get(..needle.len()) {
-            Some(start)
-                if start
-                    .iter()
-                    .zip(needle)
-                    .all(|(c, n)| c.to_ascii_lowercase() == *n) =>
-            {
-                Some(if bytes.len() == needle.len() && !needle.is_empty() {
-                    Rank::Exact
-                } else {
-                    Rank::Prefix
-                })
-            }
-            _ => self.rank_anywhere(candidate),
+        // The common case, a few letters that start a longer candidate, takes one comparison.
+        if candidate.len() > self.needle.len() && self.start.matches(candidate.as_bytes()) {
+            return Some(Rank::Prefix);
         }
+        self.rank_anywhere(candidate)
     }
 
     fn rank_anywhere(&mut self, candidate: &str) -> Option<Rank> {
+        if self.needle.is_empty() {
+            return Some(Rank::Prefix);
+        }
         if candidate.is_ascii() {
             let (needle, bytes) = (self.needle.as_bytes(), candidate.as_bytes());
             return rank_letters(needle, bytes, |b| b.to_ascii_lowercase(), char::from);
@@ -61,6 +56,41 @@ impl Matcher {
         self.letters
             .extend(candidate.chars().map(|c| (c, lower(c))));
         rank_letters(&self.needle_letters, &self.letters, |c| c.1, |c| c.0)
+    }
+}
+
+/// A needle of up to eight bytes as one word, to compare with the start of a candidate.
+struct Start {
+    word: u64,
+    /// The bits of the needle's bytes, less the one that tells an ASCII letter's case.
+    significant: u64,
+}
+
+impl Start {
+    fn of(needle: &[u8]) -> Self {
+        if needle.len() > size_of::<u64>() {
+            return Self {
+                word: u64::MAX,
+                significant: 0,
+            };
+        }
+        let word_of = |byte: fn(u8) -> u8| {
+            u64::from_le_bytes(std::array::from_fn(|at| {
+                needle.get(at).copied().map_or(0, byte)
+            }))
+        };
+        let significant = word_of(|byte| if byte.is_ascii_lowercase() { !0x20 } else { !0 });
+        Self {
+            word: word_of(|byte| byte) & significant,
+            significant,
+        }
+    }
+
+    /// May miss a match, as when the needle is long or the candidate short.
+    #[inline]
+    fn matches(&self, candidate: &[u8]) -> bool {
+        let start = candidate.first_chunk().copied().map(u64::from_le_bytes);
+        start.is_some_and(|start| start & self.significant == self.word)
     }
 }
 
@@ -86,7 +116,7 @@ fn rank_letters<L: Copy, N: Copy + PartialEq>(
         return None;
     }
     let mut best = Rank::Subsequence;
-    for (at, window) in letters.windows(needle.len().max(1)).enumerate() {
+    for (at, window) in letters.windows(needle.len()).enumerate() {
         if window.iter().zip(needle).all(|(&l, &n)| lowered(l) == n) {
             best = match at {
                 0 if letters.len() == needle.len() => return Some(Rank::Exact),

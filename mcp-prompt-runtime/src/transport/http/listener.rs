@@ -11,7 +11,7 @@ use tokio::{
 };
 use tracing::Instrument;
 
-use super::{ResponseBody, refusal::Refused, service::respond, stall::Impatient};
+use super::{ResponseBody, eager::eagerly, refusal::Refused, service::respond, stall::Impatient};
 use crate::{Error, Server, server::trace};
 
 const ENDPOINT: &str = "/mcp";
@@ -62,9 +62,8 @@ impl Server {
                 let was_failing = std::mem::replace(&mut is_failing, accepted.is_err());
                 match accepted {
                     Ok((socket, peer)) => {
-                        connections.spawn(
-                            serve_connection(server.clone(), socket, peer).in_current_span(),
-                        );
+                        let connection = eagerly(serve_connection(server.clone(), socket, peer));
+                        connections.spawn(connection.in_current_span());
                     }
                     Err(_) if was_failing => tokio::time::sleep(ACCEPT_PAUSE).await,
                     Err(error) => trace::log_fault("accept", None, &error.to_string()),

@@ -2,6 +2,7 @@
 
 mod auth;
 mod body;
+mod eager;
 mod gate;
 mod listener;
 mod refusal;

@@ -9,7 +9,7 @@ use http_body::Body;
 use super::refusal::Refused;
 use crate::{
     CallError, Limits,
-    buffer::Buffer,
+    buffer::{Buffer, LARGEST_KEPT},
     protocol::{RpcError, id_in},
     server::{Ticket, contain},
 };
@@ -34,6 +34,7 @@ pub(super) async fn read(
     }
     let reading = async {
         let (mut body, mut bytes) = (pin!(body), Buffer::new());
+        bytes.reserve(body.size_hint().lower().min(LARGEST_KEPT as u64) as usize);
         let next =
             |frame: Result<http_body::Frame<_>, _>| frame.map(|frame| frame.into_data().ok()).ok();
         while let Some(frame) =
