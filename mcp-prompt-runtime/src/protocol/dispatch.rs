@@ -30,10 +30,7 @@ pub(crate) enum Via<'a> {
 
 impl Exchange<'_> {
     pub(crate) fn receive(&mut self, bytes: &[u8], out: &mut Vec<u8>) -> Reply {
-        let bytes = bytes
-            .strip_prefix("\u{feff}".as_bytes())
-            .unwrap_or(bytes)
-            .trim_ascii();
+        let bytes = parse::trimmed(bytes);
         match simdutf8::basic::from_utf8(bytes) {
             Ok(text) if text.starts_with('[') => self.batch(text, out),
             Ok(text) => self.single(text, out, false),

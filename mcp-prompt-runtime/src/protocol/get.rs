@@ -24,7 +24,7 @@ impl Exchange<'_> {
         replier: &Replier<'_>,
         out: &mut Vec<u8>,
     ) -> Result<Reply, RpcError> {
-        let values = mem::take(&mut params.arguments);
+        let values = params.arguments.take().unwrap_or_default();
         let mut request =
             self.server
                 .request_with(listing, required(&params.name, "name")?, values);

@@ -28,8 +28,9 @@ pub(super) struct Message<'a> {
 #[derive(Default)]
 pub(super) struct Params<'a> {
     pub(super) name: Text<'a>,
-    /// From `arguments`, or from a completion's `context.arguments`.
-    pub(super) arguments: Values,
+    pub(super) arguments: Option<Values>,
+    /// A completion's `context.arguments`.
+    pub(super) context: Option<Values>,
     pub(super) cursor: Text<'a>,
     pub(super) ref_type: Text<'a>,
     pub(super) ref_name: Text<'a>,
@@ -99,9 +100,15 @@ pub(super) fn split_batch(text: &str, most: usize) -> Parsed<Vec<&str>> {
     reader.json.finish().map(|()| messages)
 }
 
+/// Without a byte order mark and outer spaces.
+pub(super) fn trimmed(bytes: &[u8]) -> &[u8] {
+    let unmarked = bytes.strip_prefix("\u{feff}".as_bytes());
+    unmarked.unwrap_or(bytes).trim_ascii()
+}
+
 /// False for notifications and responses, which end work and start none.
 pub(crate) fn is_request(bytes: &[u8]) -> bool {
-    let mut message = Message::default();
+    let (bytes, mut message) = (trimmed(bytes), Message::default());
     let is_read = str::from_utf8(bytes).is_ok_and(|text| read_into(&mut message, text, 0).is_ok());
     is_read && (bytes.starts_with(b"[") || (message.method.is_some() && message.id.is_some()))
 }
@@ -131,6 +138,7 @@ macro_rules! fields {
 
 impl<'a> Reader<'a> {
     fn message(&mut self, message: &mut Message<'a>) -> Parsed {
+        let mut seen_params = None;
         fields!(self, "the message", {
             "jsonrpc" => self.string("`jsonrpc`", &mut message.jsonrpc)?,
             "method" => self.string("`method`", &mut message.method)?,
@@ -139,6 +147,7 @@ impl<'a> Reader<'a> {
                 self.set("`id`", &mut message.id, id);
             },
             "params" => {
+                self.set("`params`", &mut seen_params, ());
                 let outer = std::mem::replace(&mut self.flaw, message.params.flaw);
                 self.params(&mut message.params)?;
                 message.params.flaw = std::mem::replace(&mut self.flaw, outer);
@@ -173,7 +182,7 @@ impl<'a> Reader<'a> {
                 },
             }),
             "context" => fields!(self, "`context`", {
-                "arguments" => self.arguments(&mut params.arguments)?,
+                "arguments" => self.arguments(&mut params.context)?,
             }),
             "protocolVersion" => self.string("`protocolVersion`", &mut params.offered_version)?,
             "capabilities" => self.raw("`capabilities`", &mut params.offered_capabilities)?,
@@ -186,10 +195,12 @@ impl<'a> Reader<'a> {
     }
 
     /// A string is its text, `null` is absent, and anything else is its JSON.
-    fn arguments(&mut self, values: &mut Values) -> Parsed {
+    fn arguments(&mut self, slot: &mut Option<Values>) -> Parsed {
         if !self.is_object("`arguments`")? {
             return Ok(());
         }
+        self.set("`arguments`", slot, Values::default());
+        let values = slot.get_or_insert_default();
         let mut key = self.json.known_object()?;
         while let Some(name) = key {
             values.push_name(name);

@@ -1,7 +1,5 @@
 //! The methods that need no rendering: discovery, the handshake, lists and completion.
 
-use std::mem;
-
 use super::{
     Exchange, Reply, RpcError, Via,
     parse::Params,
@@ -81,7 +79,7 @@ impl Exchange<'_> {
         replier: &Replier<'_>,
         out: &mut Vec<u8>,
     ) -> Result<Reply, RpcError> {
-        let others = mem::take(&mut params.arguments);
+        let others = params.context.take().unwrap_or_default();
         let argument = required(&params.argument_name, "argument.name")?;
         let typed = params.argument_value.as_deref().unwrap_or_default();
         let prompt = match required(&params.ref_type, "ref.type")? {

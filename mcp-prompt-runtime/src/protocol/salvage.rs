@@ -13,7 +13,9 @@ pub(super) const LONGEST_ID: usize = 1024;
 
 /// Whether this JSON can be sent back as an id.
 pub(super) fn is_echoable(id: &str) -> bool {
-    id.starts_with(|c| matches!(c, '"' | '-' | '0'..='9'))
+    // Half of a surrogate pair would make the whole reply unreadable to a strict client.
+    let is_text = || !id.contains('\\') || serde_json::from_str::<String>(id).is_ok();
+    id.starts_with(|c| matches!(c, '"' | '-' | '0'..='9')) && is_text()
 }
 
 pub(super) fn is_valid_id(id: &str) -> bool {
@@ -57,8 +59,9 @@ pub(crate) fn id_in(bytes: &[u8]) -> Option<String> {
 
 /// The id from the last bytes of a message that ends with it, as the TypeScript SDK's do.
 pub(crate) fn id_at_end(tail: &[u8]) -> Option<String> {
-    let start = memchr::memmem::rfind(tail, br#","id":"#)?;
-    let object = [b"{", &tail[start + 1..]].concat();
+    let start = memchr::memmem::rfind_iter(tail, br#""id""#)
+        .find(|&at| tail[..at].trim_ascii_end().ends_with(b","))?;
+    let object = [b"{", &tail[start..]].concat();
     // An `id` of some inner object would be followed by more than one closing brace.
     serde_json::from_slice::<IgnoredAny>(&object).ok()?;
     id_in(&object)

@@ -22,10 +22,11 @@ pub(crate) fn call<T>(work: impl FnOnce() -> T) -> Result<T, Broke> {
 
 /// Sets no timer for work that finishes on its first poll.
 pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = T>) -> Result<T, Broke> {
-    let mut work = pin!(work);
+    let mut slot = pin!(Some(work));
     let mut timer: Option<Pin<Box<tokio::time::Sleep>>> = None;
-    poll_fn(|cx| {
-        let polled = call(|| match work.as_mut().poll(cx) {
+    let ended = poll_fn(|cx| {
+        let work = slot.as_mut().as_pin_mut().expect("emptied only below");
+        let polled = call(|| match work.poll(cx) {
             Poll::Ready(output) => Poll::Ready(Ok(output)),
             Poll::Pending => {
                 let timer = timer.get_or_insert_with(|| Box::pin(tokio::time::sleep(limit)));
@@ -36,7 +37,12 @@ pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = T>) ->
         });
         polled.unwrap_or_else(|panic| Poll::Ready(Err(panic)))
     })
-    .await
+    .await;
+    if ended.is_err() {
+        // Dropping unfinished work runs the author's destructors, which may panic too.
+        let _ = call(|| slot.set(None));
+    }
+    ended
 }
 
 /// Runs on the blocking pool. If dropped before it has started, it never starts.

@@ -86,7 +86,11 @@ pub(super) async fn supervise(
         tokio::select! {
             biased;
             written = &mut writing => break written.and(read.unwrap_or(Ok(()))),
-            result = &mut reading, if read.is_none() => (outbox, read) = (None, Some(result)),
+            result = &mut reading, if read.is_none() => match result {
+                // Nobody is left to take the replies of the requests in flight.
+                Err(error) if is_hang_up(&error) => break Ok(()),
+                result => (outbox, read) = (None, Some(result)),
+            },
             () = &mut stopping, if outbox.is_some() => outbox = None,
         }
     };
