@@ -1,0 +1,63 @@
+//! Serves the test prompts on stdio, or with `http` on a loopback port that it prints.
+//!
+//! Other arguments are `current-thread`, `child`, and `NAME=NUMBER` for a limit.
+
+use std::{io, time::Duration};
+
+use mcp_prompt::Error;
+use mcp_prompt_wire::{builder, faulty::STEERED};
+use tokio::{net::TcpListener, runtime::Builder};
+
+fn main() -> Result<(), Error> {
+    let has = |word| std::env::args().any(|argument| argument == word);
+    if has("child") {
+        let read = io::copy(&mut io::stdin(), &mut io::sink())?;
+        println!("the child read {read} bytes");
+        return Ok(());
+    }
+    #[cfg(target_os = "linux")]
+    cap_resources()?;
+
+    let millis = |name| setting(name).map(|millis| Duration::from_millis(millis as u64));
+    let builder = builder().completions_per_second(u32::MAX).limits(|limits| {
+        limits.http_read_time = millis("http_read_time").unwrap_or(limits.http_read_time);
+        limits.completion_time = millis("completion_time").unwrap_or(limits.completion_time);
+        limits.message_bytes = setting("message_bytes").unwrap_or(limits.message_bytes);
+    });
+    let server = builder.build()?;
+    STEERED.set(server.clone()).unwrap();
+
+    let mut runtime = match has("current-thread") {
+        true => Builder::new_current_thread(),
+        false => Builder::new_multi_thread(),
+    };
+    let runtime = runtime.worker_threads(2).enable_all().build()?;
+    runtime.block_on(async {
+        if !has("http") {
+            return server.serve_stdio().await;
+        }
+        let listener = TcpListener::bind("127.0.0.1:0").await?;
+        println!("{}", listener.local_addr()?);
+        server.serve_listener(listener).await
+    })
+}
+
+fn setting(name: &str) -> Option<usize> {
+    std::env::args().find_map(|word| word.strip_prefix(name)?.strip_prefix('=')?.parse().ok())
+}
+
+/// A server that buffers without bound dies here, and does not take the machine with it.
+#[cfg(target_os = "linux")]
+fn cap_resources() -> io::Result<()> {
+    use rustix::process::{Resource, getrlimit, setrlimit};
+
+    for (resource, most) in [
+        (Resource::Data, setting("memory_mib").unwrap_or(512) << 20),
+        (Resource::Nofile, setting("descriptors").unwrap_or(16_384)),
+    ] {
+        let mut limit = getrlimit(resource);
+        limit.current = Some(limit.maximum.unwrap_or(u64::MAX).min(most as u64));
+        setrlimit(resource, limit)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,18 @@
+//! What clients see on byte streams and over HTTP.
+
+mod access;
+mod batches;
+mod completion;
+mod errors;
+mod http;
+mod input;
+mod lists;
+mod progress;
+mod properties;
+mod questions;
+mod revisions;
+mod stdio;
+mod streams;
+mod subscriptions;
+mod tools;
+mod values;
