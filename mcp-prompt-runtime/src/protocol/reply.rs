@@ -211,7 +211,12 @@ impl Replier<'_> {
     pub(super) fn error(&self, out: &mut Vec<u8>, error: impl Into<RpcError>) -> Status {
         let error = error.into();
         error.record(self.span);
-        error.write(Some(self.id), out)
+        let status = error.write(Some(self.id), out);
+        // Clients of the handshake revisions take any other status for a failure of the transport.
+        match self.revision.is_stateless() {
+            true => status,
+            false => Status::Ok,
+        }
     }
 
     /// Polls `work` once, so that a request which does not wait costs no task.
