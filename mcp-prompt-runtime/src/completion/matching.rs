@@ -45,9 +45,19 @@ impl Matcher {
         if self.needle.is_empty() {
             return Some(Rank::Prefix);
         }
+        // Every kind of match is a subsequence, so most candidates leave after one pass.
         if candidate.is_ascii() {
             let (needle, bytes) = (self.needle.as_bytes(), candidate.as_bytes());
-            return rank_letters(needle, bytes, |b| b.to_ascii_lowercase(), char::from);
+            needle.iter().try_fold(bytes, |rest, &letter| {
+                let at = memchr::memchr2(letter, letter.to_ascii_uppercase(), rest)?;
+                Some(&rest[at + 1..])
+            })?;
+            return Some(rank_match(
+                needle,
+                bytes,
+                |b| b.to_ascii_lowercase(),
+                char::from,
+            ));
         }
         if self.needle_letters.is_empty() {
             self.needle_letters.extend(self.needle.chars());
@@ -55,7 +65,9 @@ impl Matcher {
         self.letters.clear();
         self.letters
             .extend(candidate.chars().map(|c| (c, lower(c))));
-        rank_letters(&self.needle_letters, &self.letters, |c| c.1, |c| c.0)
+        let (needle, mut rest) = (&self.needle_letters, self.letters.iter());
+        let is_subsequence = needle.iter().all(|&letter| rest.any(|c| c.1 == letter));
+        is_subsequence.then(|| rank_match(needle, &self.letters, |c| c.1, |c| c.0))
     }
 }
 
@@ -103,32 +115,28 @@ fn lower(c: char) -> char {
     }
 }
 
+/// The rank of a candidate that holds the needle as a subsequence.
 #[inline]
-fn rank_letters<L: Copy, N: Copy + PartialEq>(
+fn rank_match<L: Copy, N: Copy + PartialEq>(
     needle: &[N],
     letters: &[L],
     lowered: impl Fn(L) -> N,
     original: impl Fn(L) -> char,
-) -> Option<Rank> {
-    // Every kind of match is a subsequence, so most candidates leave after one pass.
-    let mut rest = letters.iter();
-    if !needle.iter().all(|&n| rest.any(|&l| lowered(l) == n)) {
-        return None;
-    }
+) -> Rank {
     let mut best = Rank::Subsequence;
     for (at, window) in letters.windows(needle.len()).enumerate() {
         if window.iter().zip(needle).all(|(&l, &n)| lowered(l) == n) {
             best = match at {
-                0 if letters.len() == needle.len() => return Some(Rank::Exact),
-                0 => return Some(Rank::Prefix),
+                0 if letters.len() == needle.len() => return Rank::Exact,
+                0 => return Rank::Prefix,
                 _ if starts_word(original(letters[at - 1]), original(letters[at])) => {
-                    return Some(Rank::WordStart);
+                    return Rank::WordStart;
                 }
                 _ => Rank::Substring,
             };
         }
     }
-    Some(best)
+    best
 }
 
 fn starts_word(before: char, first: char) -> bool {

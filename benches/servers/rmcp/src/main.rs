@@ -121,6 +121,7 @@ fn main() {
             };
             let config = StreamableHttpServerConfig::default()
                 .with_legacy_session_mode(false)
+                .with_max_request_body_bytes(16 << 20)
                 .with_json_response(true);
             let sessions = Arc::new(NeverSessionManager::default());
             let service = StreamableHttpService::new(move || Ok(catalog.clone()), sessions, config);
