@@ -140,6 +140,14 @@ impl Completion {
         self
     }
 
+    /// Whether the values, as JSON, take more than `limit` bytes.
+    pub(crate) fn is_larger_than(&self, limit: usize) -> bool {
+        let size = |value| crate::json::escaped_len(value) + r#""","#.len();
+        // No byte grows more than sixfold, so most completions need no closer look.
+        (self.text.len() + self.values.len()).saturating_mul(6) > limit
+            && self.values().map(size).sum::<usize>() > limit
+    }
+
     /// At most 100 values.
     pub fn values(&self) -> impl ExactSizeIterator<Item = &str> {
         self.values.iter().map(|range| &self.text[range.clone()])

@@ -126,6 +126,11 @@ impl CallError {
         )
     }
 
+    pub(super) fn too_large(prompt: &Prompt, limit: usize) -> Self {
+        let message = format!("The result is over the limit of {limit} bytes.");
+        Self::fault(ErrorKind::ResultTooLarge, prompt, &message, message.clone())
+    }
+
     pub(super) fn from_prompt(prompt: &Prompt, error: PromptError) -> Self {
         #[cfg(feature = "input")]
         if let Failure::Internal(cause) = &error.0

@@ -72,7 +72,11 @@ impl Server {
                 context: &context,
             };
             let hook = prompt.arguments()[index].complete(call, &typed);
-            contain::verdict(&prompt, contain::within(limit, hook).await)
+            let completion = contain::verdict(&prompt, contain::within(limit, hook).await)?;
+            match context.limits().result_bytes {
+                most if completion.is_larger_than(most) => Err(CallError::too_large(&prompt, most)),
+                _ => Ok(completion),
+            }
         }
     }
 

@@ -238,16 +238,7 @@ pub(super) fn check_sizes<'a>(
 
 fn check_result(prompt: &Prompt, rendered: &Rendered, limits: &Limits) -> Result<(), CallError> {
     if rendered.is_larger_than(limits.result_bytes) {
-        let message = format!(
-            "The result is over the limit of {} bytes.",
-            limits.result_bytes
-        );
-        return Err(CallError::fault(
-            ErrorKind::ResultTooLarge,
-            prompt,
-            &message,
-            message.clone(),
-        ));
+        return Err(CallError::too_large(prompt, limits.result_bytes));
     }
     let checked = rendered.check();
     checked.map_err(|problem| CallError::failed(ErrorKind::MalformedResult, prompt, problem))

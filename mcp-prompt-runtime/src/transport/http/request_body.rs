@@ -34,7 +34,7 @@ pub(super) async fn read(
     }
     let reading = async {
         let (mut body, mut bytes) = (pin!(body), Buffer::new());
-        bytes.reserve(body.size_hint().lower().min(LARGEST_KEPT as u64) as usize);
+        let expected = body.size_hint().lower().min(LARGEST_KEPT as u64) as usize;
         let next =
             |frame: Result<http_body::Frame<_>, _>| frame.map(|frame| frame.into_data().ok()).ok();
         while let Some(frame) =
@@ -57,6 +57,11 @@ pub(super) async fn read(
             ticket
                 .try_add_bytes(data.remaining())
                 .map_err(|error| overloaded(error, so_far()))?;
+            // Room is made ahead of the bytes, but only in proportion to those that have come.
+            let (held, arrived) = (bytes.len(), bytes.len() + data.remaining());
+            if arrived > bytes.capacity() {
+                bytes.reserve(expected.min(arrived.saturating_mul(32)).max(arrived) - held);
+            }
             bytes.put(data);
         }
         Ok(bytes)
