@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use mcp_prompt::{Content, Context, PromptError, Server, State, Update, prompt};
+use mcp_prompt::{Content, Context, PromptError, Ranked, Server, State, Update, prompt};
 use tokio::{sync::watch, task::yield_now};
 
 #[derive(Default)]
@@ -160,10 +160,9 @@ async fn slowly(typed: &str) -> io::Result<[&'static str; 1]> {
 
 #[prompt]
 fn hooks(
-    #[arg(complete = mcp_prompt::Ranked(slowly(typed).await?))] slow: &str,
+    #[arg(complete = Ranked(slowly(typed).await?))] slow: &str,
     #[arg(complete = 0..200_000)] many: &str,
-    #[arg(complete = (0..100).map(|n| format!("{n}{}", "x".repeat(typed.parse().unwrap_or(0)))))]
-    wide: &str,
+    #[arg(complete = Ranked(vec!["x".repeat(typed.parse().unwrap_or(0)); 100]))] wide: &str,
 ) -> String {
     format!("{slow}{many}{wide}")
 }

@@ -21,7 +21,6 @@ fn main() -> Result<(), Error> {
     let millis = |name| setting(name).map(|millis| Duration::from_millis(millis as u64));
     let builder = builder().completions_per_second(u32::MAX).limits(|limits| {
         limits.http_read_time = millis("http_read_time").unwrap_or(limits.http_read_time);
-        limits.completion_time = millis("completion_time").unwrap_or(limits.completion_time);
         limits.message_bytes = setting("message_bytes").unwrap_or(limits.message_bytes);
     });
     let server = builder.build()?;
