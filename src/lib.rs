@@ -1,4 +1,46 @@
-//! Write Model Context Protocol prompts as annotated functions.
+//! Write [Model Context Protocol](https://modelcontextprotocol.io) prompts as annotated functions.
+//!
+//! [`#[prompt]`](macro@prompt) makes the descriptor, argument parsing and completion from a
+//! function's signature and doc comments. A [`Server`] finds every prompt in the program.
+//!
+//! ```standalone_crate
+//! use mcp_prompt::{Choice, Server, prompt, untrusted};
+//!
+//! #[derive(Choice, Clone, Copy)]
+//! enum Tone { Formal, Friendly }
+//!
+//! /// Rewrite a text.
+//! #[prompt]
+//! fn rewrite(
+//!     /// The text to rewrite.
+//!     text: &str,
+//!     /// How it should sound.
+//!     #[arg(default = Tone::Friendly)]
+//!     tone: Tone,
+//! ) -> String {
+//!     format!("Rewrite this in a {tone} tone.\n\n{}", untrusted("text", text))
+//! }
+//!
+//! # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let server = Server::builder("writing", "1.0.0").build()?;
+//! let rendered = server.get("rewrite", [("text", "hi"), ("tone", "FORMAL")]).await?;
+//! assert!(rendered.text().starts_with("Rewrite this in a formal tone."));
+//! # Ok(()) }
+//! ```
+//!
+//! | To | See | Feature |
+//! |---|---|---|
+//! | Return messages, images or resources | [`Message`], [`Content`], [`Rendered`] | |
+//! | Reach state or the caller | [`State`], [`Principal`], [`Context`] | |
+//! | Make prompts at run time | [`Prompt::builder`], [`Server::update`] | |
+//! | Serve a host that starts your program | `Server::serve_stdio` | `stdio` (default) |
+//! | Serve HTTP, or mount in a router | `Server::serve_http`, `Server::http_service` | `http` |
+//! | Give your binary a command line | `Server::run_cli` | `cli` |
+//! | Ask the user a question | `Context::ask` | `input` |
+//! | Keep a prompt's text in a file | `#[prompt(template = "..")]` | `templates` |
+//! | Record each get | `ServerBuilder::audit` | `audit` |
+//!
+//! The feature `full` turns all of them on. The manual is in the repository's `docs` folder.
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[doc(inline)]
@@ -8,6 +50,10 @@ pub use mcp_prompt_runtime::*;
 
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/security.md")]
+    struct Security;
     #[doc = include_str!("../docs/arguments.md")]
     struct Arguments;
     #[doc = include_str!("../docs/attributes.md")]
