@@ -12,7 +12,8 @@ use crate::{Context, content::is_uri};
 /// **Code before a question runs again.** A question with no answer yet ends the round: the
 /// prompt's future is dropped, the client is asked, and the function runs again from the top, when
 /// the same call returns the answer. Questions awaited together go out in one round. Each needs its
-/// own `key`.
+/// own `key`. Ask from the prompt's own future: a task that it spawned gets an error instead when
+/// the round ends.
 impl Context {
     /// Whether the client can answer this kind of question.
     pub fn can_ask(&self, kind: QuestionKind) -> bool {
@@ -141,7 +142,11 @@ impl Context {
             fields,
         });
         // Staying pending, where an error could be caught, means that no code swallows the question.
-        std::future::pending().await
+        // Only a task or thread that the prompt started outlives the round, and must not hang.
+        round.over().await;
+        Err(misuse(format!(
+            "the round ended while a task waited for `{key}`"
+        )))
     }
 }
 

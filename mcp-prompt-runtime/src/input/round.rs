@@ -7,7 +7,7 @@ use std::{
 };
 
 use serde_json::{Map, Value};
-use tokio::sync::Notify;
+use tokio::sync::{Notify, Semaphore};
 
 use super::{InputSupport, Question};
 
@@ -15,6 +15,17 @@ pub(crate) struct Round {
     pub(super) support: InputSupport,
     sheet: Mutex<Sheet>,
     asked: Notify,
+    /// Has no permits; it is closed when the round is over.
+    over: Semaphore,
+}
+
+/// Keeps a round going until it is dropped.
+pub(crate) struct Running<'a>(&'a Round);
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        self.0.over.close();
+    }
 }
 
 struct Sheet {
@@ -41,6 +52,7 @@ impl Round {
             support,
             sheet: Mutex::new(sheet),
             asked: Notify::new(),
+            over: Semaphore::new(0),
         }
     }
 
@@ -74,6 +86,14 @@ impl Round {
 
     pub(crate) async fn asked(&self) {
         self.asked.notified().await;
+    }
+
+    pub(crate) fn running(&self) -> Running<'_> {
+        Running(self)
+    }
+
+    pub(super) async fn over(&self) {
+        let _closed = self.over.acquire().await;
     }
 
     /// The open questions, and the answers to carry on.

@@ -152,6 +152,7 @@ impl GetRequest {
         });
         let context = self.server.context(Some(extras.clone()));
         let round = extras.round.as_ref().expect("set above");
+        let _running = round.running();
         tokio::select! {
             biased;
             result = self.run(&context) => return result.map(Step::Done),
