@@ -3,14 +3,12 @@
 use std::sync::Arc;
 
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
-use serde::{
-    Deserializer,
-    de::{DeserializeOwned, Error as _, Visitor, value::Error},
-};
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use super::{
     choice::{self, Variant},
+    expected::Expected,
     format::Format,
     list,
     parser::{Owned, Site},
@@ -162,59 +160,4 @@ fn hint(schema: &Value) -> Option<String> {
         }
         _ => format!("a JSON {kind}"),
     })
-}
-
-/// What a type asks a deserializer for. As a deserializer it takes note, and gives nothing.
-#[derive(Default)]
-struct Expected {
-    is_string: bool,
-    variants: &'static [&'static str],
-}
-
-impl Expected {
-    fn by<T: DeserializeOwned>() -> Self {
-        let mut expected = Self::default();
-        drop(T::deserialize(&mut expected));
-        expected
-    }
-}
-
-impl<'de> Deserializer<'de> for &mut Expected {
-    type Error = Error;
-
-    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
-        Err(Error::custom("there is no value"))
-    }
-
-    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        self.is_string = true;
-        self.deserialize_any(visitor)
-    }
-
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        self.deserialize_str(visitor)
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        _: &str,
-        visitor: V,
-    ) -> Result<V::Value, Error> {
-        visitor.visit_newtype_struct(self)
-    }
-
-    fn deserialize_enum<V: Visitor<'de>>(
-        self,
-        _: &str,
-        variants: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Error> {
-        self.variants = variants;
-        self.deserialize_any(visitor)
-    }
-
-    serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char bytes byte_buf option unit unit_struct seq
-        tuple tuple_struct map struct identifier ignored_any
-    }
 }

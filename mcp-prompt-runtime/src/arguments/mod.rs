@@ -5,6 +5,7 @@ pub(crate) mod choice;
 mod complete;
 mod declare;
 pub(crate) mod deserialize;
+pub(crate) mod expected;
 pub(crate) mod format;
 mod list;
 pub(crate) mod number;

@@ -1,13 +1,10 @@
 //! A type's JSON Schema, reduced to the flat forms that elicitation allows, and checking answers.
 
 use schemars::{JsonSchema, generate::SchemaSettings};
-use serde::{
-    Deserializer,
-    de::{self, DeserializeOwned, Visitor},
-};
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use crate::json::WriteJson;
+use crate::{arguments::expected::Expected, json::WriteJson};
 
 pub(super) struct Form {
     fields: Vec<Field>,
@@ -25,17 +22,33 @@ impl Form {
     pub(super) fn of<T: JsonSchema + DeserializeOwned>(key: &str) -> Result<Self, String> {
         let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
         let schema = T::json_schema(&mut settings.into_generator()).to_value();
-        Self::from_schema(key, &schema, declared_fields::<T>()).map_err(|field| {
+        let mut form = Self::from_schema(key, &schema).map_err(|field| {
             format!(
                 "`{}` does not fit a form: `{field}` is not text, a number, a boolean, an enum of \
                  unit variants, or a list of such an enum",
                 std::any::type_name::<T>()
             )
-        })
+        })?;
+        // schemars sorts properties and moves documented variants to the end; serde knows the order.
+        let declared = Expected::by::<T>().fields;
+        form.fields
+            .sort_by_key(|field| declared.iter().position(|name| *name == field.name));
+        for Field { name, schema, .. } in &mut form.fields {
+            let at = if schema["type"] == "array" {
+                "/items/enum"
+            } else {
+                "/enum"
+            };
+            if let Some(Value::Array(choices)) = schema.pointer_mut(at) {
+                let declared = Expected::inside::<T>(name).variants;
+                choices.sort_by_key(|choice| declared.iter().position(|name| choice == name));
+            }
+        }
+        Ok(form)
     }
 
     /// Fails with the name of the field that does not fit.
-    fn from_schema(key: &str, schema: &Value, order: &[&str]) -> Result<Self, String> {
+    fn from_schema(key: &str, schema: &Value) -> Result<Self, String> {
         let field = |name: &str, schema, is_required| match flat(schema) {
             Some(schema) => Ok(Field {
                 name: name.to_owned(),
@@ -63,10 +76,8 @@ impl Form {
             |name: &String| items(&schema["required"]).any(|required| required == name);
         let properties = schema["properties"].as_object().into_iter().flatten();
         let fields = properties.map(|(name, schema)| field(name, schema, is_required(name)));
-        let mut fields = fields.collect::<Result<Vec<_>, _>>()?;
-        fields.sort_by_key(|field| order.iter().position(|name| *name == field.name));
         Ok(Self {
-            fields,
+            fields: fields.collect::<Result<_, _>>()?,
             is_bare: false,
         })
     }
@@ -214,37 +225,4 @@ fn checked(value: &Value, schema: &Value) -> Option<Value> {
         _ => false,
     };
     fits.then(|| value.clone())
-}
-
-/// schemars sorts properties, but serde names a struct's fields in order when it asks for one.
-fn declared_fields<T: DeserializeOwned>() -> &'static [&'static str] {
-    struct Probe<'a>(&'a mut &'static [&'static str]);
-
-    impl<'de> Deserializer<'de> for Probe<'_> {
-        type Error = de::value::Error;
-
-        fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
-            Err(de::Error::custom("only the names were wanted"))
-        }
-
-        fn deserialize_struct<V: Visitor<'de>>(
-            self,
-            _: &'static str,
-            fields: &'static [&'static str],
-            visitor: V,
-        ) -> Result<V::Value, Self::Error> {
-            *self.0 = fields;
-            self.deserialize_any(visitor)
-        }
-
-        serde::forward_to_deserialize_any! {
-            bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
-            option unit unit_struct newtype_struct seq tuple tuple_struct map enum identifier
-            ignored_any
-        }
-    }
-
-    let mut fields: &[&str] = &[];
-    let _ = T::deserialize(Probe(&mut fields));
-    fields
 }
