@@ -86,7 +86,8 @@ impl Update {
     }
 }
 
-/// A deployment's own words for a descriptor. What is not set stays as the author wrote it.
+/// A deployment's own words for a descriptor. What is not set stays as the author wrote it, and
+/// empty text leaves a field out.
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Wording {
@@ -130,8 +131,11 @@ impl Wording {
     }
 
     fn overwrite(&self, title: &mut Option<String>, description: &mut Option<String>) {
-        *title = self.title.clone().or(title.take());
-        *description = self.description.clone().or(description.take());
+        for (own, listed) in [(&self.title, title), (&self.description, description)] {
+            if own.is_some() {
+                *listed = own.clone().filter(|text| !text.is_empty());
+            }
+        }
     }
 
     /// Whether this sets everything that `earlier` does.

@@ -65,5 +65,9 @@ pub(crate) fn log_fault(class: &str, prompt: Option<&str>, detail: &str) {
 /// Whether this has the form that W3C Trace Context gives a `traceparent`.
 pub(crate) fn is_traceparent(text: &str) -> bool {
     let is_hex = |part: &str| part.bytes().all(|b| matches!(b, b'0'..=b'9' | b'a'..=b'f'));
-    text.split('-').map(str::len).eq([2, 32, 16, 2]) && text.split('-').all(is_hex)
+    let is_zero = |id: &str| id.bytes().all(|b| b == b'0');
+    text.split('-').map(str::len).eq([2, 32, 16, 2])
+        && text.split('-').all(is_hex)
+        && !text.starts_with("ff")
+        && !text.split('-').skip(1).take(2).any(is_zero)
 }
