@@ -35,3 +35,7 @@ mod questions;
 mod with_prompts;
 
 pub use with_prompts::{ServerHandlerExt, WithPrompts};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/from-rmcp.md")]
+struct Manual;

@@ -66,8 +66,7 @@ fn handshake_support(
     }
 }
 
-/// Read from text, not from a tree, so that a form's fields keep their order. rmcp writes an
-/// `elicitationId` in every revision, so each question gets one.
+/// rmcp writes an `elicitationId` in every revision, so each question gets one.
 fn typed<T: DeserializeOwned>(question: &Question) -> Option<T> {
     static NEXT_ID: AtomicU64 = AtomicU64::new(1);
     let id = format!("prompt-{}", NEXT_ID.fetch_add(1, Ordering::Relaxed));
