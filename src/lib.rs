@@ -56,6 +56,8 @@ mod manual {
     struct Security;
     #[doc = include_str!("../docs/arguments.md")]
     struct Arguments;
+    #[doc = include_str!("../docs/asking-for-input.md")]
+    struct AskingForInput;
     #[doc = include_str!("../docs/attributes.md")]
     struct Attributes;
     #[doc = include_str!("../docs/completion.md")]
