@@ -4,9 +4,12 @@ use std::{
     future::poll_fn,
     panic::{AssertUnwindSafe, catch_unwind},
     pin::{Pin, pin},
+    sync::LazyLock,
     task::Poll,
     time::Duration,
 };
+
+use tokio::runtime::{Builder, Handle, Runtime};
 
 use super::{CallError, ErrorKind};
 use crate::{Prompt, PromptError};
@@ -45,7 +48,16 @@ pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = T>) ->
     ended
 }
 
-/// Runs on the blocking pool. If dropped before it has started, it never starts.
+/// A blocking pool that is never shut down. The host's own waits for its threads at exit, so one
+/// prompt that hangs would keep the process alive, and many would starve the host's file I/O.
+static POOL: LazyLock<Runtime> = LazyLock::new(|| {
+    let built = Builder::new_current_thread()
+        .thread_name("mcp-blocking")
+        .build();
+    built.expect("a runtime without drivers opens nothing")
+});
+
+/// Runs on the blocking pool, within the current runtime's context. If dropped before it has started, it never starts.
 pub(super) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     struct AbortOnDrop<T>(tokio::task::JoinHandle<T>);
     impl<T> Drop for AbortOnDrop<T> {
@@ -53,8 +65,11 @@ pub(super) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send 
             self.0.abort();
         }
     }
-    let span = tracing::Span::current();
-    let mut task = AbortOnDrop(tokio::task::spawn_blocking(move || span.in_scope(work)));
+    let (span, host) = (tracing::Span::current(), Handle::current());
+    let mut task = AbortOnDrop(POOL.spawn_blocking(move || {
+        let _host = host.enter();
+        span.in_scope(work)
+    }));
     // The panic goes on to `within`, like that of any other prompt.
     (&mut task.0)
         .await
