@@ -61,6 +61,33 @@ fn child(name: &str, r#type: &str) {}
 #[prompt(template = "tests/authoring/templates/windows.md")]
 fn windows(v: &str) {}
 
+#[prompt(template = "tests/authoring/templates/fields.md")]
+fn fields(note: Option<&str>, #[arg(default)] misspell: bool) -> TemplateValues {
+    let ticket = Ticket {
+        title: "Slow".into(),
+        owner: None,
+    };
+    values! { ticket, parent = None::<Ticket> }
+}
+
+#[tokio::test]
+async fn none_is_empty_everywhere_and_a_misspelt_field_fails() {
+    let server = serve(module_path!());
+    let rendered = get(&server, "fields", &[]).await.unwrap();
+    assert_eq!(
+        rendered,
+        "[] [] [0] [] [nobody] [no parent] [true false] [Slow]"
+    );
+    let error = server
+        .get("fields", [("misspell", "yes")])
+        .await
+        .unwrap_err();
+    assert!(
+        error.detail().unwrap().contains("fields.md:3: undefined"),
+        "{error:?}"
+    );
+}
+
 async fn messages(server: &Server, name: &str, arguments: &[(&str, &str)]) -> Vec<Message> {
     server
         .get(name, arguments.iter().copied())

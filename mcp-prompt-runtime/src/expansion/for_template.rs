@@ -9,7 +9,10 @@ use super::{
     probe::{Many, One, Probe, probe, refusal},
     slot::{Optional, Required},
 };
-use crate::{Choice, template::values::Converted};
+use crate::{
+    Choice,
+    template::{absent::absent, values::Converted},
+};
 
 /// Starts probing the type of a value.
 pub fn probe_of<T>(_: &T) -> Probe<T, Required, One, 0> {
@@ -45,11 +48,10 @@ where
 {
     type Whole = Option<<(Required, L) as Wrapping<T>>::Whole>;
 
-    // Undefined, unlike none, is empty to every filter and loop, and `default` replaces it.
     fn convert(whole: &Self::Whole, item: fn(&T) -> Value) -> Value {
-        whole.as_ref().map_or(Value::UNDEFINED, |given| {
-            <(Required, L)>::convert(given, item)
-        })
+        whole
+            .as_ref()
+            .map_or_else(absent, |given| <(Required, L)>::convert(given, item))
     }
 }
 

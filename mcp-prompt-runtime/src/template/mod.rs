@@ -1,5 +1,6 @@
 //! Rendering a prompt from a minijinja template that the macro has checked and embedded.
 
+pub(crate) mod absent;
 mod sheet;
 pub(crate) mod values;
 
@@ -67,8 +68,9 @@ fn compile(files: &[(&'static str, &'static str)]) -> Result<Environment<'static
         .keep_trailing_newline(true);
     environment.set_syntax(syntax.build()?);
     environment.set_auto_escape_callback(|_| AutoEscape::None);
-    // Names were checked at compile time, so what is undefined is an absent optional.
-    environment.set_undefined_behavior(UndefinedBehavior::Chainable);
+    // Variables were checked at compile time, so what is undefined is a field that a value lacks.
+    environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
+    absent::teach(&mut environment);
     environment.set_formatter(print);
     environment.add_filter("untrusted", untrusted);
     environment.add_function("new_message", |role: &str| {
@@ -95,13 +97,14 @@ fn print(output: &mut Output<'_>, _: &mut State<'_, '_>, value: &Value) -> Resul
     .map_err(Error::from)
 }
 
-fn untrusted(value: &Value, label: Option<&str>) -> String {
+fn untrusted(value: &Value, label: Option<&str>) -> Result<String, Error> {
     let label = label.unwrap_or("text");
-    match value.as_str() {
+    Ok(match value.as_str() {
         Some(text) => crate::untrusted(label, text),
-        None if value.is_none() || value.is_undefined() => String::new(),
+        None if value.is_undefined() => return Err(minijinja::ErrorKind::UndefinedError.into()),
+        None if absent::is_none(value) => String::new(),
         None => crate::untrusted(label, value.to_string()),
-    }
+    })
 }
 
 /// minijinja's details can quote a value, so only the place and the kind are logged.

@@ -28,7 +28,10 @@ impl TemplateValues {
 
     /// A value as JSON, for a unit test of the function.
     pub fn get(&self, name: &str) -> Option<serde_json::Value> {
-        serde_json::to_value(self.find(name)?).ok()
+        match self.find(name)? {
+            value if super::absent::is_none(value) => Some(serde_json::Value::Null),
+            value => serde_json::to_value(value).ok(),
+        }
     }
 
     fn find(&self, name: &str) -> Option<&Value> {
