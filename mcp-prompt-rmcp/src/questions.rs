@@ -9,9 +9,9 @@ use rmcp::{
         CancelledNotificationParam, GetPromptRequestParams, GetPromptResponse, InputRequiredResult,
         ProtocolVersion, RequestId,
     },
-    serde::de::DeserializeOwned,
     service::{PeerRequestOptions, RequestContext},
 };
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use crate::{convert, get::response, with_prompts::http_head};
