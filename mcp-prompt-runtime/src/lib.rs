@@ -34,6 +34,8 @@ pub use template::TemplateValues;
 /// What the macros' output calls. It is not part of the API.
 #[doc(hidden)]
 pub mod __private {
+    #[cfg(feature = "cli")]
+    pub use crate::cli::parse_lock;
     pub use crate::expansion::exports::*;
 }
 

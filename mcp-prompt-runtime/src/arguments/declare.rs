@@ -73,6 +73,16 @@ impl Dynamic {
 }
 
 impl Argument {
+    /// Reads text outside any request, as the answer to a form's field.
+    #[cfg(all(feature = "cli", feature = "input"))]
+    pub(crate) fn read_alone<T: 'static>(&self, text: &str) -> Result<T, String> {
+        let values = Values::default();
+        let site = Site::of_default(self, &values);
+        let read = self.dynamic.as_ref().map(|parser| parser.read(text, site));
+        let typed = read.transpose()?.and_then(|value| value.downcast().ok());
+        typed.map(|value| *value).ok_or_else(|| site.unexpected())
+    }
+
     /// A required text argument.
     pub fn new(name: impl Into<String>) -> Self {
         Self::of::<String>(name)

@@ -2,7 +2,7 @@
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-use crate::Server;
+use crate::{Server, spelling};
 
 pub(super) fn grammar(server: &Server) -> Command {
     let name = server.name();
@@ -21,8 +21,12 @@ pub(super) fn grammar(server: &Server) -> Command {
         }))
         .subcommands([
             super::list::command(),
+            super::show::command(),
             super::get::command(),
             super::complete::command(),
+            super::check::command(),
+            super::lock::command(),
+            super::config::command(),
         ])
 }
 
@@ -53,4 +57,24 @@ pub(super) fn all<'a, T: Clone + Send + Sync + 'static>(
     name: &str,
 ) -> impl Iterator<Item = &'a T> + use<'a, T> {
     options.get_many(name).into_iter().flatten()
+}
+
+/// Limits an argument to these names, typed in any case and with any separators.
+pub(super) fn one_of(argument: Arg, names: impl IntoIterator<Item = &'static str>) -> Arg {
+    let names: Vec<_> = names.into_iter().collect();
+    let listed = names.join(", ");
+    let help = argument.get_help().map(ToString::to_string);
+    let help = format!("{}: {listed}", help.unwrap_or_default());
+    argument.help(help).value_parser(move |typed: &str| {
+        let folded = spelling::folded(typed);
+        let known = || names.iter().copied();
+        if let Some(name) = known().find(|name| spelling::folded(name) == folded) {
+            return Ok(name.to_owned());
+        }
+        let longer = known().find(|name| spelling::folded(name).starts_with(&folded));
+        Err(match spelling::nearest(typed, known()).or(longer) {
+            Some(name) => format!("did you mean `{name}`? It is one of: {listed}"),
+            None => format!("expected one of: {listed}"),
+        })
+    })
 }

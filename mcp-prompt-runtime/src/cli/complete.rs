@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::{
     Failure, command,
-    screen::{FAINT, Screen},
+    screen::{FAINT, Screen, remark},
     values,
 };
 use crate::Server;
@@ -45,7 +45,7 @@ pub(super) async fn run(server: &Server, options: &ArgMatches) -> Result<(), Fai
     screen.print()?;
     if found.has_more() {
         let note = format!("The first {} of {}.", values.len(), found.total());
-        Screen::stderr().styled(FAINT, note).line("").print()?;
+        remark(FAINT, note);
     }
     Ok(())
 }

@@ -9,6 +9,8 @@ pub(super) enum Failure {
     /// A wrong command line, or a request for help or the version.
     Usage(clap::Error),
     Message(String),
+    /// The command's own output says what is wrong.
+    Reported,
 }
 
 impl Failure {
@@ -19,6 +21,7 @@ impl Failure {
                 let _ = usage.print();
                 return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
             }
+            Self::Reported => {}
             Self::Message(message) => {
                 let mut screen = Screen::stderr();
                 screen.styled(BAD, "error:").text(" ").line(message);
@@ -29,6 +32,11 @@ impl Failure {
     }
 }
 
+/// Whoever runs the binary may know what a remote caller may not.
+pub(super) fn cause(error: &CallError) -> &str {
+    error.detail().unwrap_or(error.message())
+}
+
 impl From<String> for Failure {
     fn from(message: String) -> Self {
         Self::Message(message)
@@ -37,8 +45,7 @@ impl From<String> for Failure {
 
 impl From<CallError> for Failure {
     fn from(error: CallError) -> Self {
-        // Whoever runs the binary may know what a remote caller may not.
-        Self::Message(error.detail().unwrap_or(error.message()).to_owned())
+        Self::Message(cause(&error).to_owned())
     }
 }
 

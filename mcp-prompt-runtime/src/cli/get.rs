@@ -4,21 +4,24 @@ use clap::{ArgMatches, Command};
 
 use super::{
     Failure, command,
-    screen::{FAINT, STRONG, Screen, counted, one_line},
+    screen::{FAINT, STRONG, Screen, counted, one_line, remark},
     values::{self, Pair},
 };
 use crate::{Body, Message, Progress, Prompt, Rendered, Role, Server};
 
 pub(super) fn command() -> Command {
     let example = command::option("example", "N", "Start from the arguments of an example");
-    Command::new("get")
+    let get = Command::new("get")
         .about("Render a prompt")
         .arg(command::prompt_name())
         .args(values::options("An argument"))
         .args([
             example.value_parser(clap::value_parser!(usize)),
             command::json(),
-        ])
+        ]);
+    #[cfg(feature = "input")]
+    let get = get.args(super::questions::options());
+    get
 }
 
 pub(super) async fn run(server: &Server, options: &ArgMatches) -> Result<(), Failure> {
@@ -33,11 +36,18 @@ pub(super) async fn run(server: &Server, options: &ArgMatches) -> Result<(), Fai
     let kept = example
         .iter()
         .filter(|(key, _)| given.iter().all(|(other, _)| other != key));
-    let request = server
-        .request(name)
-        .arguments(kept.chain(&given).map(|(key, value)| (key, value)))
-        .on_progress(show_progress);
-    let rendered = request.render().await?;
+    let arguments: Vec<_> = kept
+        .chain(&given)
+        .map(|(key, value)| (key, value))
+        .collect();
+    let request = || {
+        let request = server.request(name).arguments(arguments.iter().copied());
+        request.on_progress(show_progress)
+    };
+    #[cfg(feature = "input")]
+    let rendered = super::questions::render(request, options).await?;
+    #[cfg(not(feature = "input"))]
+    let rendered = request().render().await?;
 
     let mut screen = Screen::stdout();
     match options.get_flag("json") {
@@ -63,11 +73,7 @@ fn show_progress(progress: Progress) {
     let total = progress.total.map(|total| format!("/{total}"));
     let message = one_line(&progress.message.unwrap_or_default());
     let line = format!("[{}{}] {message}", progress.done, total.unwrap_or_default());
-    // Progress is a courtesy, and the result matters more.
-    let _ = Screen::stderr()
-        .styled(FAINT, line.trim_end())
-        .line("")
-        .print();
+    remark(FAINT, line.trim_end());
 }
 
 fn show(rendered: &Rendered, screen: &mut Screen) {

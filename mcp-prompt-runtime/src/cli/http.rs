@@ -4,7 +4,10 @@ use std::{io, pin::pin};
 
 use tokio::net::TcpListener;
 
-use super::{Failure, screen::Screen};
+use super::{
+    Failure,
+    screen::{PLAIN, remark},
+};
 use crate::Server;
 
 pub(super) async fn serve(server: &Server, address: &str) -> Result<(), Failure> {
@@ -21,10 +24,10 @@ pub(super) async fn serve(server: &Server, address: &str) -> Result<(), Failure>
     })?;
     // Whoever waits for the address may send a signal at once.
     let (mut interrupt, mut terminate) = signals()?;
-    say(format!(
-        "Listening on http://{}/mcp",
-        listener.local_addr()?
-    ));
+    remark(
+        PLAIN,
+        format!("Listening on http://{}/mcp", listener.local_addr()?),
+    );
 
     let mut serving = pin!(server.serve_listener(listener));
     loop {
@@ -39,13 +42,11 @@ pub(super) async fn serve(server: &Server, address: &str) -> Result<(), Failure>
                 .into());
         }
         server.shutdown();
-        say("Stopping once the requests in flight are answered; signal again to stop now".into());
+        remark(
+            PLAIN,
+            "Stopping once the requests in flight are answered; signal again to stop now",
+        );
     }
-}
-
-/// A server goes on even if nobody reads its stderr.
-fn say(message: String) {
-    let _ = Screen::stderr().line(message).print();
 }
 
 #[cfg(unix)]

@@ -1,13 +1,20 @@
 //! The command line of a server's binary.
 
+mod check;
 mod command;
 mod complete;
+mod config;
 mod failure;
 mod get;
 #[cfg(feature = "http")]
 mod http;
 mod list;
+mod lock;
+#[cfg(feature = "input")]
+mod questions;
 mod screen;
+mod show;
+mod trial;
 mod values;
 
 use std::process::ExitCode;
@@ -16,6 +23,7 @@ use clap::ArgMatches;
 
 use crate::Server;
 use failure::Failure;
+pub use lock::parse_lock;
 
 impl Server {
     /// Runs the command that the process was started with. With no arguments it serves stdio, as
@@ -38,8 +46,12 @@ impl Server {
 async fn run(server: &Server, matches: &ArgMatches) -> Result<(), Failure> {
     match matches.subcommand() {
         Some(("list", options)) => list::run(server, options),
+        Some(("show", options)) => show::run(server, options),
         Some(("get", options)) => get::run(server, options).await,
         Some(("complete", options)) => complete::run(server, options).await,
+        Some(("check", options)) => check::run(server, options).await,
+        Some(("lock", options)) => lock::run(server, options).await,
+        Some(("config", options)) => config::run(server, options),
         _ => {
             #[cfg(feature = "http")]
             if let Some(address) = matches.get_one::<String>("http") {

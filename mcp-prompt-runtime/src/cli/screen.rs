@@ -13,6 +13,9 @@ pub(super) const PLAIN: Style = Style::new();
 pub(super) const STRONG: Style = Style::new().bold();
 pub(super) const FAINT: Style = Style::new().dimmed();
 pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(super) const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+pub(super) const ADDED: Style = AnsiColor::Green.on_default();
+pub(super) const REMOVED: Style = AnsiColor::Red.on_default();
 
 /// Text on its way to stdout or stderr.
 pub(super) struct Screen {
@@ -41,6 +44,16 @@ impl Screen {
             has_colour: AutoStream::choice(&io::stderr()) != ColorChoice::Never,
             is_watched: true,
         }
+    }
+
+    /// The text that `write` would show a person, without colour.
+    pub(super) fn captured(write: impl FnOnce(&mut Self)) -> String {
+        let mut screen = Self {
+            has_colour: false,
+            ..Self::stderr()
+        };
+        write(&mut screen);
+        screen.text
     }
 
     pub(super) fn is_watched(&self) -> bool {
@@ -116,6 +129,11 @@ impl Screen {
             result => result,
         }
     }
+}
+
+/// Tells the person running the command. It goes on even if nobody reads stderr.
+pub(super) fn remark(style: Style, message: impl AsRef<str>) {
+    let _ = Screen::stderr().styled(style, message).line("").print();
 }
 
 /// Whether a character can make a terminal or an editor show something other than the text.

@@ -66,9 +66,26 @@ impl Server {
 
     /// For the protocol, which has a span of its own.
     pub(crate) fn request_with(&self, listing: Listing, name: &str, values: Values) -> GetRequest {
+        self.request_for(self.find(listing, name), listing, values)
+    }
+
+    /// Skips only the visibility check, so that `check` and `lock` cover every prompt.
+    #[cfg(feature = "cli")]
+    pub(crate) fn request_even_if_hidden(&self, prompt: &Arc<Prompt>) -> GetRequest {
+        let mut request = self.request_for(Ok(prompt.clone()), Listing::Prompts, Values::default());
+        request.span = trace::request_span(request.method(), Some(prompt.name()));
+        request
+    }
+
+    fn request_for(
+        &self,
+        prompt: Result<Arc<Prompt>, CallError>,
+        listing: Listing,
+        values: Values,
+    ) -> GetRequest {
         GetRequest {
             server: self.clone(),
-            prompt: self.find(listing, name),
+            prompt,
             listing,
             values,
             span: Span::none(),

@@ -1,0 +1,291 @@
+//! What a lock file holds, and how it is taken from a server's prompts.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use sha2::{Digest, Sha256};
+
+use crate::{
+    Argument, Body, Example, Message, Prompt, Rendered,
+    cli::trial::{Run, Trial},
+};
+
+pub(super) const FORMAT: u64 = 1;
+
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Lock {
+    pub(super) format: u64,
+    #[serde(default)]
+    pub(super) prompts: BTreeMap<String, LockedPrompt>,
+}
+
+#[derive(Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct LockedPrompt {
+    pub(super) title: Option<Text>,
+    pub(super) description: Option<Text>,
+    pub(super) aliases: Vec<String>,
+    pub(super) tags: Vec<String>,
+    pub(super) scopes: Vec<String>,
+    pub(super) has_visibility_rule: bool,
+    pub(super) is_tool: bool,
+    pub(super) icons: Option<Json>,
+    pub(super) meta: Option<Json>,
+    pub(super) definitions: Option<Json>,
+    pub(super) descriptor_hash: String,
+    pub(super) revision: Option<String>,
+    pub(super) arguments: Vec<LockedArgument>,
+    pub(super) examples: Vec<LockedExample>,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LockedArgument {
+    pub(super) name: String,
+    pub(super) title: Option<Text>,
+    pub(super) description: Option<Text>,
+    #[serde(rename = "type")]
+    pub(super) kind: String,
+    #[serde(default)]
+    pub(super) required: bool,
+    #[serde(default)]
+    pub(super) allow_empty: bool,
+    #[serde(default)]
+    pub(super) choices: Vec<String>,
+    #[serde(default)]
+    pub(super) choice_aliases: Vec<String>,
+    pub(super) schema: Json,
+}
+
+#[derive(Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct LockedExample {
+    pub(super) given: BTreeMap<String, Text>,
+    pub(super) stand_in_caller: bool,
+    pub(super) asks: BTreeMap<String, Json>,
+    pub(super) description: Option<Text>,
+    pub(super) meta: Option<Json>,
+    pub(super) hash: Option<String>,
+    pub(super) messages: Vec<LockedMessage>,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LockedMessage {
+    pub(super) role: String,
+    /// The content as the protocol has it, less its text and data. Absent for bare text.
+    pub(super) content: Option<Json>,
+    pub(super) bytes: Option<u64>,
+    pub(super) hash: Option<String>,
+    pub(super) text: Option<Text>,
+}
+
+/// In the file, a string or an array of lines.
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(from = "Lines")]
+pub(super) struct Text(pub(super) String);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a string or an array of strings")]
+enum Lines {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl From<Lines> for Text {
+    fn from(lines: Lines) -> Self {
+        match lines {
+            Lines::One(line) => Self(line),
+            Lines::Many(lines) => Self(lines.join("\n")),
+        }
+    }
+}
+
+/// In the file, a string of JSON, since TOML has no `null`. It is compared as text, because a float
+/// may not read back to the same bits.
+#[derive(Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Json(pub(super) String);
+
+impl TryFrom<String> for Json {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        match serde_json::from_str::<serde::de::IgnoredAny>(&text) {
+            Ok(_) => Ok(Self(text)),
+            Err(_) => Err("expected JSON in this string"),
+        }
+    }
+}
+
+impl Json {
+    /// With sorted keys, whether or not some crate turns on serde_json's `preserve_order`.
+    fn of(mut value: Value) -> Self {
+        value.sort_all_objects();
+        Self(value.to_string())
+    }
+
+    fn unless_empty(map: &Map<String, Value>) -> Option<Self> {
+        (!map.is_empty()).then(|| Self::of(map.clone().into()))
+    }
+
+    pub(super) fn value(&self) -> Value {
+        serde_json::from_str(&self.0).unwrap_or_default()
+    }
+}
+
+impl Lock {
+    /// Fails with a sentence for each example that failed.
+    pub(super) fn of(trials: &[Trial]) -> Result<Self, Vec<String>> {
+        let mut failures = Vec::new();
+        for trial in trials {
+            let (place, name) = (trial.prompt.location(), trial.prompt.name());
+            failures.extend(
+                trial
+                    .failures()
+                    .map(|why| format!("{place}: {name}: {why}")),
+            );
+        }
+        if !failures.is_empty() {
+            return Err(failures);
+        }
+        let entry = |trial: &Trial| (trial.prompt.name().to_owned(), prompt(trial));
+        Ok(Self {
+            format: FORMAT,
+            prompts: trials.iter().map(entry).collect(),
+        })
+    }
+}
+
+fn hash(bytes: &[u8]) -> String {
+    let digest: [u8; 32] = Sha256::digest(bytes).into();
+    digest.iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn text(text: Option<impl Into<String>>) -> Option<Text> {
+    text.map(|text| Text(text.into()))
+}
+
+fn sorted(names: &[String]) -> Vec<String> {
+    let mut names = names.to_vec();
+    names.sort();
+    names
+}
+
+fn sort_keys(map: &mut Map<String, Value>) {
+    map.sort_keys();
+    map.values_mut().for_each(Value::sort_all_objects);
+}
+
+fn prompt(trial: &Trial) -> LockedPrompt {
+    let prompt = &*trial.prompt;
+    let descriptor = descriptor(prompt);
+    let icons = (!prompt.icons().is_empty()).then(|| {
+        let mut whole: Value = serde_json::from_str(&descriptor).unwrap_or_default();
+        Json::of(whole["icons"].take())
+    });
+    let mut schema = prompt.input_schema();
+    let definitions = schema["$defs"].as_object().and_then(Json::unless_empty);
+    let argument = |one: &Argument| argument(one, schema["properties"][one.name()].take());
+    let examples = prompt.examples().iter().zip(trial.runs.iter().flatten());
+    LockedPrompt {
+        title: text(prompt.title()),
+        description: text(prompt.description()),
+        aliases: sorted(prompt.aliases()),
+        tags: sorted(prompt.tags()),
+        scopes: sorted(prompt.scopes()),
+        has_visibility_rule: prompt.about.visible.is_some(),
+        is_tool: trial.is_tool,
+        icons,
+        meta: Json::unless_empty(prompt.meta()),
+        definitions,
+        descriptor_hash: hash(descriptor.as_bytes()),
+        revision: prompt.revision().map(str::to_owned),
+        arguments: prompt.arguments().iter().map(argument).collect(),
+        examples: examples.map(example).collect(),
+    }
+}
+
+fn descriptor(prompt: &Prompt) -> String {
+    let mut prompt = prompt.clone();
+    sort_keys(&mut prompt.about.meta);
+    prompt.to_json()
+}
+
+fn argument(argument: &Argument, mut schema: Value) -> LockedArgument {
+    if let Some(keywords) = schema.as_object_mut() {
+        keywords.retain(|keyword, _| keyword != "title" && keyword != "description");
+    }
+    let variants = argument.format.variants().iter();
+    let aliases = variants.flat_map(|variant| variant.aliases);
+    LockedArgument {
+        name: argument.name().to_owned(),
+        title: text(argument.title()),
+        description: text(argument.description()),
+        kind: argument.type_name(),
+        required: argument.is_required(),
+        allow_empty: argument.allow_empty,
+        choices: argument.choices().map(str::to_owned).collect(),
+        choice_aliases: aliases.map(|&alias| alias.to_owned()).collect(),
+        schema: Json::of(schema),
+    }
+}
+
+fn example((example, run): (&Example, &Run)) -> LockedExample {
+    let given = example.arguments.iter().cloned();
+    let asks = run.questions.iter().cloned().map(|(key, mut params)| {
+        // It usually holds a value that is new each time.
+        params.as_object_mut().map(|params| params.remove("url"));
+        (key, Json::of(params))
+    });
+    let mut locked = LockedExample {
+        given: given.map(|(name, value)| (name, Text(value))).collect(),
+        stand_in_caller: run.has_stand_in,
+        asks: asks.collect(),
+        ..LockedExample::default()
+    };
+    if let Some(rendered) = &run.rendered {
+        locked.description = text(rendered.description.as_ref());
+        locked.meta = Json::unless_empty(&rendered.meta);
+        locked.hash = Some(result_hash(rendered.clone()));
+        locked.messages = rendered.messages.iter().map(message).collect();
+    }
+    locked
+}
+
+fn result_hash(mut rendered: Rendered) -> String {
+    sort_keys(&mut rendered.meta);
+    hash(rendered.to_json().as_bytes())
+}
+
+fn message(message: &Message) -> LockedMessage {
+    let content = &message.content;
+    let (words, data) = match content.body() {
+        Body::Text(text) | Body::EmbeddedText { text, .. } => (Some(text), None),
+        Body::Image { data, .. } | Body::Audio { data, .. } | Body::EmbeddedBlob { data, .. } => {
+            (None, Some(data))
+        }
+        Body::Link(_) => (None, None),
+    };
+    let is_bare = content.as_text().is_some() && content.annotations().is_none();
+    let shell = (!is_bare).then(|| {
+        let mut json = Vec::new();
+        content.write_json(&mut json);
+        let mut shell: Value = serde_json::from_slice(&json).unwrap_or_default();
+        for holder in ["", "/resource"] {
+            if let Some(Value::Object(fields)) = shell.pointer_mut(holder) {
+                fields.retain(|key, _| !matches!(&**key, "text" | "data" | "blob"));
+            }
+        }
+        Json::of(shell)
+    });
+    LockedMessage {
+        role: message.role.as_str().to_owned(),
+        content: shell,
+        bytes: data.map(|data| data.len() as u64),
+        hash: data.map(|data| hash(data)),
+        text: text(words),
+    }
+}
