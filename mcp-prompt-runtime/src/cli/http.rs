@@ -37,9 +37,9 @@ pub(super) async fn serve(server: &Server, address: &str) -> Result<(), Failure>
             _ = terminate.recv() => {}
         }
         if server.is_stopping() {
-            return Err("stopped before every request was answered"
-                .to_owned()
-                .into());
+            Failure::from("stopped before every request was answered".to_owned()).report();
+            // Returning would leave the runtime waiting for a blocking prompt that is stuck.
+            std::process::exit(1);
         }
         server.shutdown();
         remark(

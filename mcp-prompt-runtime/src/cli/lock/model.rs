@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 
 use crate::{
     Argument, Body, Example, Message, Prompt, Rendered,
+    arguments::Format,
     cli::trial::{Run, Trial},
 };
 
@@ -224,7 +225,11 @@ fn argument(argument: &Argument, mut schema: Value) -> LockedArgument {
         name: argument.name().to_owned(),
         title: text(argument.title()),
         description: text(argument.description()),
-        kind: argument.type_name(),
+        kind: match argument.format {
+            // Unlike text, it can refuse a value.
+            Format::Custom => argument.type_name().replace("text", "parsed text"),
+            _ => argument.type_name(),
+        },
         required: argument.is_required(),
         allow_empty: argument.allow_empty,
         choices: argument.choices().map(str::to_owned).collect(),

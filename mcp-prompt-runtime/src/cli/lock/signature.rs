@@ -145,8 +145,8 @@ fn unknown_to<'a>(argument: &LockedArgument, other: &'a LockedArgument) -> Vec<&
 const LIMITS: [(&str, &str, &str, f64); 4] = [
     ("least value", "minimum", "exclusiveMinimum", -1.0),
     ("greatest value", "maximum", "exclusiveMaximum", 1.0),
-    ("most characters", "maxLength", "", 1.0),
-    ("most items", "maxItems", "", 1.0),
+    ("limit on characters", "maxLength", "", 1.0),
+    ("limit on items", "maxItems", "", 1.0),
 ];
 
 fn compare_limits(name: &str, old: &Value, new: &Value, changes: &mut Changes) {
@@ -159,7 +159,7 @@ fn compare_limits(name: &str, old: &Value, new: &Value, changes: &mut Changes) {
             match (number(inclusive), number(exclusive)) {
                 (Some((room, text)), _) => ((room, true), text),
                 (_, Some((room, text))) => ((room, false), format!("{text} (excluded)")),
-                _ => ((f64::INFINITY, true), "no limit".to_owned()),
+                _ => ((f64::INFINITY, true), "none".to_owned()),
             }
         });
         let (is_narrower, verb) = match after.partial_cmp(&before) {

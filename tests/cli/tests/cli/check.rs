@@ -1,0 +1,130 @@
+use serde_json::Value;
+
+use crate::{Run, assert_has, fixture};
+
+/// The named fields of each finding, joined by spaces.
+fn findings(report: &Value, fields: &[&str]) -> Vec<String> {
+    let line = |finding: &Value| {
+        let values = fields
+            .iter()
+            .map(|field| finding.pointer(field).unwrap().as_str().unwrap());
+        values.collect::<Vec<_>>().join(" ")
+    };
+    report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(line)
+        .collect()
+}
+
+#[test]
+fn a_failing_example_fails_the_check_at_its_line() {
+    let ended = fixture("failing", &["check"]).run();
+    assert_eq!(ended.status, 1);
+    let source = include_str!("../../src/fixture.rs");
+    let report = fixture("failing", &["check", "--json"]).run().json();
+    let line = report["findings"][0]["line"].as_u64().unwrap() as usize;
+    assert!(
+        source
+            .lines()
+            .skip(line - 1)
+            .take(2)
+            .any(|line| line.contains("fn broken"))
+    );
+    let finding = format!("fixture.rs:{line}: error: broken: example 1 fails: the disk is gone");
+    assert_has(&ended.stdout, &[&finding, "1 error"]);
+}
+
+#[test]
+fn warnings_fail_only_when_strict() {
+    let report = fixture("untidy", &["check", "--json"]).run();
+    assert_eq!(report.status, 0);
+    assert_eq!(
+        findings(&report.json(), &["/prompt", "/rule"]),
+        [
+            "my prompt no-description",
+            "my prompt poor-name",
+            "my prompt no-description",
+            "my prompt required-after-optional",
+            "my_prompt poor-name",
+        ]
+    );
+    assert_eq!(fixture("untidy", &["check", "--strict"]).run().status, 1);
+}
+
+#[test]
+fn the_size_is_that_of_the_result() {
+    let result = fixture("hosts", &["get", "easy", "--example=1", "--json"])
+        .run()
+        .ok();
+    let size = result.trim_end().len();
+    assert_has(
+        &fixture("hosts", &["check"]).run().ok(),
+        &[&format!(" {size} bytes")],
+    );
+    let report = fixture("hosts", &["check", "--json"]).run().json();
+    assert_eq!(report["prompts"][0]["rendered"][0]["bytes"], size);
+}
+
+#[test]
+fn each_host_rule_finds_the_hard_prompt_and_spares_the_easy_one() {
+    let report = fixture("hosts", &["check", "--host", "all", "--json"])
+        .run()
+        .json();
+    assert_eq!(findings(&report, &["/prompt"]), ["hard"; 15]);
+    assert_eq!(
+        findings(&report, &["/host", "/rule", "/evidence/kind"]),
+        [
+            "claude-code argument-with-spaces report",
+            "codex not-a-tool report",
+            "gemini-cli past-first-page source",
+            "gemini-cli first-is-not-text source",
+            "gemini-cli several-messages source",
+            "goose roles-out-of-turn source",
+            "opencode typed-argument source",
+            "opencode not-text source",
+            "opencode assistant-message source",
+            "vscode link source",
+            "vscode audio source",
+            "vscode embedded-binary source",
+            "zed past-first-page source",
+            "zed several-arguments source",
+            "zed embedded source",
+        ]
+    );
+}
+
+#[test]
+fn only_the_named_hosts_are_checked() {
+    let text = fixture("hosts", &["check", "--host", "Zed,codex"])
+        .run()
+        .ok();
+    let parts = [
+        "zed hides a prompt with more than one argument",
+        "(from an issue report)",
+        "4 warnings",
+    ];
+    assert_has(&text, &parts);
+    assert_has(
+        &fixture("hosts", &["check", "--strict"]).run().ok(),
+        &["0 warnings"],
+    );
+}
+
+#[test]
+fn hidden_and_asking_prompts_are_covered_with_notes() {
+    let text = fixture("guarded", &["check", "--strict"]).run().ok();
+    assert_has(
+        &text,
+        &[
+            "4 prompts and 4 examples",
+            "note: scoped: example 1 ran for a stand-in",
+        ],
+    );
+    let text = fixture("asking", &["check", "--strict"]).run().ok();
+    assert_has(
+        &text,
+        &["logs: example 1 asks `window`, so its text is not covered"],
+    );
+}
