@@ -60,10 +60,14 @@ mod manual {
     struct AskingForInput;
     #[doc = include_str!("../docs/attributes.md")]
     struct Attributes;
+    #[doc = include_str!("../docs/command-line.md")]
+    struct CommandLine;
     #[doc = include_str!("../docs/completion.md")]
     struct Completion;
     #[doc = include_str!("../docs/templates.md")]
     struct Templates;
+    #[doc = include_str!("../docs/testing.md")]
+    struct Testing;
     #[doc = include_str!("../docs/writing-prompts.md")]
     struct WritingPrompts;
 }
