@@ -13,15 +13,14 @@ pub(super) const LONGEST_ID: usize = 1024;
 
 /// Whether this JSON can be sent back as an id.
 pub(super) fn is_echoable(id: &str) -> bool {
-    // Half of a surrogate pair would make the whole reply unreadable to a strict client.
-    let is_text = || !id.contains('\\') || serde_json::from_str::<String>(id).is_ok();
-    id.starts_with(|c| matches!(c, '"' | '-' | '0'..='9')) && is_text()
+    // Half a surrogate pair, or `1e999`, would make the whole reply unreadable to a strict client.
+    id.starts_with(|c| matches!(c, '"' | '-' | '0'..='9'))
+        && serde_json::from_str::<serde_json::Value>(id).is_ok()
 }
 
 pub(super) fn is_valid_id(id: &str) -> bool {
     let is_whole = || {
-        id.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-')
-            || id.parse::<f64>().is_ok_and(|number| number.fract() == 0.0)
+        id.parse::<i64>().is_ok() || id.parse::<f64>().is_ok_and(|number| number.fract() == 0.0)
     };
     id.len() <= LONGEST_ID && (id.starts_with('"') || is_whole())
 }
