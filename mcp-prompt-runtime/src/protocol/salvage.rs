@@ -19,9 +19,8 @@ pub(super) fn is_echoable(id: &str) -> bool {
 }
 
 pub(super) fn is_valid_id(id: &str) -> bool {
-    let is_whole = || {
-        id.parse::<i64>().is_ok() || id.parse::<f64>().is_ok_and(|number| number.fract() == 0.0)
-    };
+    let is_whole =
+        || id.parse::<i64>().is_ok() || id.parse::<f64>().is_ok_and(|number| number.fract() == 0.0);
     id.len() <= LONGEST_ID && (id.starts_with('"') || is_whole())
 }
 

@@ -126,7 +126,7 @@ async fn late_and_panics_when_dropped() -> String {
 #[prompt(blocking, timeout = "20ms")]
 fn late_blocking(State(probe): State<Probe>) -> &'static str {
     let began = std::time::Instant::now();
-    while !*probe.released.borrow() && began.elapsed() < crate::PATIENCE {
+    while !*probe.released.borrow() && began.elapsed() < crate::PATIENCE * 2 {
         std::thread::sleep(Duration::from_millis(5));
     }
     "late"

@@ -1,6 +1,12 @@
 //! A server of our own for the endpoint, on hyper.
 
-use std::{convert::Infallible, net::SocketAddr, pin::pin, time::Duration};
+use std::{
+    convert::Infallible,
+    net::SocketAddr,
+    pin::pin,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::Duration,
+};
 
 use http::{Request, Response, StatusCode};
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
@@ -19,6 +25,9 @@ const ENDPOINT: &str = "/mcp";
 const READ_BUFFER: usize = 64 << 10;
 /// Lets connections close when the process is out of descriptors.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+/// How long the rest of a refused request is read and thrown away. Closing at once would reset the
+/// connection, and a client that is still sending would never see why it was refused.
+const LINGER: Duration = Duration::from_secs(5);
 
 impl Server {
     /// Serves Streamable HTTP at `/mcp` until [`shutdown`](Self::shutdown) is called and the
@@ -80,27 +89,37 @@ async fn serve_connection(server: Server, socket: TcpStream, peer: SocketAddr) {
     // Only latency depends on it.
     let _ = socket.set_nodelay(true);
     let patience = server.limits().http_read_time;
-    let service = service_fn(|request| Box::pin(route(server.clone(), request, peer)));
-    let mut connection = pin!(
-        http1::Builder::new()
-            .timer(TokioTimer::new())
-            .header_read_timeout(patience)
-            .max_buf_size(READ_BUFFER)
-            .serve_connection(TokioIo::new(Impatient::new(socket, patience)), service)
-    );
-    // A connection's errors are its client's doing, and end only that connection.
-    tokio::select! {
-        biased;
-        _ = &mut connection => return,
-        () = server.stopping() => connection.as_mut().graceful_shutdown(),
+    let (mut socket, was_refused) = (Impatient::new(socket, patience), AtomicBool::new(false));
+    let service =
+        service_fn(|request| Box::pin(route(server.clone(), request, peer, &was_refused)));
+    {
+        let mut connection = pin!(
+            http1::Builder::new()
+                .timer(TokioTimer::new())
+                .header_read_timeout(patience)
+                .max_buf_size(READ_BUFFER)
+                .serve_connection(TokioIo::new(&mut socket), service)
+        );
+        // A connection's errors are its client's doing, and end only that connection.
+        tokio::select! {
+            biased;
+            _ = &mut connection => {}
+            () = server.stopping() => {
+                connection.as_mut().graceful_shutdown();
+                return drop(connection.await);
+            }
+        }
     }
-    let _ = connection.await;
+    if was_refused.load(Relaxed) {
+        let _ = tokio::time::timeout(LINGER.min(patience), socket.discard_input()).await;
+    }
 }
 
 async fn route(
     server: Server,
     request: Request<Incoming>,
     peer: SocketAddr,
+    was_refused: &AtomicBool,
 ) -> Result<Response<ResponseBody>, Infallible> {
     let path = request.uri().path();
     let authentication = server.shared.settings.http.authentication.as_ref();
@@ -113,5 +132,6 @@ async fn route(
             format!("The endpoint is `{ENDPOINT}`."),
         )),
     };
+    was_refused.store(response.is_err(), Relaxed);
     Ok(response.unwrap_or_else(|refused| *refused.0))
 }

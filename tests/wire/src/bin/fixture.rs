@@ -1,11 +1,18 @@
 //! Serves the test prompts on stdio, or with `http` on a loopback port that it prints.
 //!
-//! Other arguments are `current-thread`, `child`, and `NAME=NUMBER` for a limit.
+//! Other arguments are `current-thread`, `child`, `io` (one request through `serve_io`),
+//! and `NAME=NUMBER` for a limit.
 
 use std::{io, time::Duration};
 
 use mcp_prompt::Error;
-use mcp_prompt_wire::{builder, faulty::STEERED};
+use mcp_prompt_wire::{
+    builder,
+    faulty::STEERED,
+    messages::{get, text},
+    stream::once,
+};
+use serde_json::json;
 use tokio::{net::TcpListener, runtime::Builder};
 
 fn main() -> Result<(), Error> {
@@ -32,6 +39,11 @@ fn main() -> Result<(), Error> {
     };
     let runtime = runtime.worker_threads(2).enable_all().build()?;
     runtime.block_on(async {
+        if has("io") {
+            let reply = once(&server, get(1, "noisy", json!({}))).await;
+            println!("{}", text(&reply));
+            return Ok(());
+        }
         if !has("http") {
             return server.serve_stdio().await;
         }

@@ -4,7 +4,6 @@
 use mcp_prompt::{Limits, Server};
 use mcp_prompt_wire::{builder, messages::*, named, service::*, socket::*, stream::*};
 use serde_json::{Map, Value, json};
-use tokio::io::AsyncWriteExt;
 
 use crate::{MIB, in_two_sizes, on_http, on_pipes};
 
@@ -76,7 +75,7 @@ async fn a_message(limit: usize) {
             let mut connection = Connection::to(address).await;
             connection.write(&head(&post(&echo(7, "a")), framing)).await;
             // As simple clients do, it sends everything before it reads anything.
-            let _ = connection.0.write_all(body.as_bytes()).await;
+            connection.write(body.as_bytes()).await;
             let response = connection.response().await;
             assert_eq!(response.status(), if fits { 200 } else { 413 });
             assert_verdict(&response.json(), fits, -32600, limit);

@@ -211,3 +211,10 @@ async fn a_refusal_does_not_wait_for_the_body() {
         .await;
     assert_eq!(connection.response().await.status(), 401);
 }
+
+#[tokio::test]
+async fn a_client_that_sends_a_large_body_before_it_reads_still_sees_the_refusal() {
+    let mut connection = Connection::of(&guarded()).await;
+    let large = whoami().map(|body| body + &" ".repeat(15 << 20));
+    assert_eq!(connection.call(large).await.status(), 401);
+}

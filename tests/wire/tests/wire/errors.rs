@@ -95,7 +95,11 @@ async fn what_is_not_a_request_is_refused_with_its_id() {
         ),
         (br#"{"method":"\ud800","id":7}"#, -32700, json!(7)),
         (br#"{"id":"\ud800","method":"ping"}"#, -32700, Value::Null),
-        (br#"{"jsonrpc":"2.0","id":1e999,"method":"ping"}"#, -32600, Value::Null),
+        (
+            br#"{"jsonrpc":"2.0","id":1e999,"method":"ping"}"#,
+            -32600,
+            Value::Null,
+        ),
         (deep.as_bytes(), -32700, json!(7)),
         (
             br#"{"jsonrpc":"2.0","id":null,"method":"ping"}"#,

@@ -100,6 +100,25 @@ async fn prints_children_and_logs_keep_off_the_protocols_streams() {
 }
 
 #[tokio::test]
+async fn serve_io_leaves_the_processs_streams_alone() {
+    let (mut process, mut client) = Process::on_pipes(fixture().arg("io"));
+    client.write("12345").await;
+    drop(client.input);
+    for wanted in ["noise from the prompt", "the child read 0 bytes", "5 true"] {
+        assert_eq!(client.output.line().await.unwrap(), wanted.as_bytes());
+    }
+    process.assert_exits_cleanly().await;
+}
+
+#[tokio::test]
+async fn a_blocking_prompt_past_its_deadline_does_not_delay_the_exit() {
+    let (mut process, mut client) = Process::on_pipes(&mut fixture());
+    client.send(get(1, "late_blocking", json!({}))).await;
+    assert_eq!(code(&client.finish().await[0]), -32603);
+    process.assert_exits_cleanly().await;
+}
+
+#[tokio::test]
 async fn shutdown_exits_while_stdin_is_open() {
     for runtime in ["multi-thread", "current-thread"] {
         let (mut process, mut client) = Process::on_pipes(fixture().arg(runtime));
