@@ -100,6 +100,7 @@ async fn what_is_not_a_request_is_refused_with_its_id() {
             -32600,
             Value::Null,
         ),
+        (br#"{"id":18442e06744073709551616[4"#, -32700, Value::Null),
         (deep.as_bytes(), -32700, json!(7)),
         (
             br#"{"jsonrpc":"2.0","id":null,"method":"ping"}"#,
