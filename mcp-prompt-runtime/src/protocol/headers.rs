@@ -35,13 +35,14 @@ impl Headers<'_> {
     ) -> Result<(), RpcError> {
         let method = message.method.as_deref().unwrap_or_default();
         compare("Mcp-Method", self.method, method, revision.is_stateless())?;
-        match (method, &message.params.name) {
-            ("prompts/get" | "tools/call", Some(name)) => {
-                let sent = self.name.map(decoded).transpose()?;
-                compare("Mcp-Name", sent.as_deref(), name, revision.is_stateless())
-            }
-            _ => Ok(()),
+        if !matches!(method, "prompts/get" | "tools/call") {
+            return Ok(());
         }
+        let (sent, name) = (self.name.map(decoded).transpose()?, &message.params.name);
+        // With a name in neither place, the method's own error says more.
+        let is_required = revision.is_stateless() && name.is_some();
+        let name = name.as_deref().unwrap_or_default();
+        compare("Mcp-Name", sent.as_deref(), name, is_required)
     }
 }
 

@@ -72,6 +72,7 @@ async fn mirrored_headers_must_match_the_body() {
         good().without("mcp-protocol-version"),
         good().without("mcp-method"),
         good().without("mcp-name"),
+        post(&request(7, "prompts/get", json!({}))).with("mcp-name", "echo"),
         good().with("mcp-protocol-version", HANDSHAKES[0]),
         good().with("mcp-method", "Prompts/Get"),
         good().with("mcp-name", "Echo"),
