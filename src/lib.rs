@@ -64,6 +64,8 @@ mod manual {
     struct CommandLine;
     #[doc = include_str!("../docs/completion.md")]
     struct Completion;
+    #[doc = include_str!("../docs/replicas.md")]
+    struct Replicas;
     #[doc = include_str!("../docs/templates.md")]
     struct Templates;
     #[doc = include_str!("../docs/testing.md")]

@@ -114,6 +114,17 @@ test("a large argument passes, and the replicas see the caller's Host", async (t
   assert.equal(peer.status, 403);
 });
 
+test("a stopping replica finishes its own requests, so that none runs twice", async (t) => {
+  const { replicas, connect } = await deploy(t);
+  const peer = connect();
+  const params = { name: "wait", arguments: { milliseconds: 500 }, _meta: { progressToken: 1 } };
+  const result = peer.result("prompts/get", params);
+  await peer.heard("notifications/progress");
+  replicas.a.kill("SIGTERM");
+  assert.equal(texts(await result)[0], "a");
+  assert.equal(await replicas.a.ended, 0);
+});
+
 test("restarting each replica in turn under load loses no request", async (t) => {
   const { replicas, connect } = await deploy(t);
   const [answered, lost] = [{ a: 0, b: 0 }, []];

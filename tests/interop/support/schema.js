@@ -10,7 +10,7 @@ import addFormats from "ajv-formats";
 
 import { ROOT } from "./processes.js";
 
-/** Holds each revision's `schema.json` from the specification's repository as `REVISION.json`. */
+/** `.ci/interop` says what it holds. */
 const FOLDER = process.env.MCP_SCHEMA_DIR ?? join(ROOT, "../shared/mcp-schema");
 
 const RESULTS = {
