@@ -1,10 +1,11 @@
 //! `list`: the prompts that the caller may see.
 
 use clap::{ArgAction, ArgMatches, Command};
+use unicode_width::UnicodeWidthStr;
 
 use super::{
     Failure, command,
-    screen::{FAINT, PLAIN, STRONG, Screen},
+    screen::{FAINT, PLAIN, STRONG, Screen, shortened},
 };
 use crate::{Argument, Prompt, Server, spelling};
 
@@ -38,10 +39,23 @@ pub(super) fn run(server: &Server, options: &ArgMatches) -> Result<(), Failure> 
         let descriptors: Vec<_> = prompts.iter().map(|prompt| prompt.to_json()).collect();
         screen.line(format!(r#"{{"prompts":[{}]}}"#, descriptors.join(",")));
     } else {
-        let rows: Vec<_> = prompts.iter().map(|prompt| row(prompt)).collect();
+        let mut rows: Vec<_> = prompts.iter().map(|prompt| row(prompt)).collect();
+        if let Some((columns, _)) = terminal_size::terminal_size_of(std::io::stdout()) {
+            fit(&mut rows, columns.0.into());
+        }
         screen.table([STRONG, FAINT, PLAIN], &rows);
     }
     Ok(screen.print()?)
+}
+
+/// Shortens the summaries, so that each prompt keeps to one line.
+fn fit(rows: &mut [[String; 3]], columns: usize) {
+    const NARROWEST: usize = 20;
+    let width = |column: usize| rows.iter().map(|row| row[column].width() + 2).max();
+    let taken = width(0).unwrap_or_default() + width(1).unwrap_or_default();
+    for [.., summary] in rows {
+        *summary = shortened(summary, columns.saturating_sub(taken).max(NARROWEST));
+    }
 }
 
 fn row(prompt: &Prompt) -> [String; 3] {

@@ -7,7 +7,7 @@ use std::{
 
 use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 pub(super) const PLAIN: Style = Style::new();
 pub(super) const STRONG: Style = Style::new().bold();
@@ -158,6 +158,20 @@ pub(super) fn one_line(text: &str) -> String {
     let mut line = String::new();
     push_harmless(&mut line, &text.replace(['\r', '\n', '\t'], " "));
     line
+}
+
+/// The text on one line of at most `width` columns, ending in `...` if it was cut.
+pub(super) fn shortened(text: &str, width: usize) -> String {
+    let line = one_line(text);
+    if line.width() <= width {
+        return line;
+    }
+    let mut used = "...".len();
+    let fits = |c: &char| {
+        used += c.width().unwrap_or_default();
+        used <= width
+    };
+    line.chars().take_while(fits).chain("...".chars()).collect()
 }
 
 /// `1 prompt`, `2 prompts`.

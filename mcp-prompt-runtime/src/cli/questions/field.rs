@@ -116,7 +116,12 @@ fn argument(schema: &Value) -> Argument {
 fn scalar(schema: &Value, text: &str) -> Result<Value, String> {
     let argument = argument(schema);
     match schema["type"].as_str() {
-        Some("boolean") => argument.read_alone::<bool>(text).map(Value::from),
+        Some("boolean") => match text.trim() {
+            // What people type when a terminal asks.
+            "y" | "Y" => Ok(true.into()),
+            "n" | "N" => Ok(false.into()),
+            _ => argument.read_alone::<bool>(text).map(Value::from),
+        },
         Some("number") => argument.read_alone::<f64>(text).map(Value::from),
         Some("integer") => {
             let number = Number::from_i128(argument.read_alone(text)?);

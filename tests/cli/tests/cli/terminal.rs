@@ -6,9 +6,12 @@ use std::{
     time::Duration,
 };
 
-use rustix::pty::{self, OpenptFlags};
+use rustix::{
+    pty::{self, OpenptFlags},
+    termios::{Winsize, tcsetwinsize},
+};
 
-use crate::{assert_has, fixture};
+use crate::{assert_has, fixture, review};
 
 /// A program on a pseudo-terminal.
 struct Terminal {
@@ -23,10 +26,18 @@ impl Terminal {
         rustix::io::fcntl_setfd(&keyboard, rustix::io::FdFlags::CLOEXEC).unwrap();
         pty::grantpt(&keyboard).unwrap();
         pty::unlockpt(&keyboard).unwrap();
+        let size = Winsize {
+            ws_row: 24,
+            ws_col: 60,
+            ws_xpixel: 0,
+            ws_ypixel: 0,
+        };
         let name = pty::ptsname(&keyboard, []).unwrap().into_string().unwrap();
         let device = || File::options().read(true).write(true).open(&name).unwrap();
+        let open = device();
+        tcsetwinsize(&open, size).unwrap();
         let child = command
-            .stdin(device())
+            .stdin(open)
             .stdout(device())
             .stderr(device())
             .spawn()
@@ -130,7 +141,7 @@ fn questions_are_asked_until_the_answers_fit() {
     );
     terminal.answer("levels", "warn\n");
     terminal.answer("note", "\n");
-    terminal.answer("brief", "no\n");
+    terminal.answer("brief", "n\n");
     terminal.until("6 [Warn] None false\r\n");
     assert_eq!(terminal.status(), Some(0));
 
@@ -148,4 +159,14 @@ fn a_question_can_be_declined_or_cancelled() {
         terminal.until(outcome);
         assert_eq!(terminal.status(), Some(1));
     }
+}
+
+#[test]
+fn a_list_fits_the_terminal() {
+    let mut list = review(&["list"]);
+    list.env("NO_COLOR", "1");
+    assert_has(
+        &Terminal::start(list).until("...\r\n"),
+        &["bugs and style.\r\n", "  Write a commit message for a ..."],
+    );
 }
