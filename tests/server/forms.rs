@@ -229,3 +229,37 @@ async fn a_revision_without_multiple_choice_is_not_sent_one() {
         .unwrap();
     assert!(matches!(outcome, Outcome::InputRequired { .. }));
 }
+
+#[tokio::test]
+async fn formats_and_patterns_are_checked() {
+    #[derive(Debug, Deserialize, JsonSchema)]
+    #[expect(dead_code, reason = "read through `Debug`")]
+    struct Contact {
+        #[schemars(email)]
+        email: Option<String>,
+        #[schemars(url)]
+        site: Option<String>,
+        #[schemars(extend("format" = "date"))]
+        day: Option<String>,
+        #[schemars(extend("format" = "date-time"))]
+        time: Option<String>,
+        #[schemars(regex(pattern = r"^[A-Z]{3}$"))]
+        code: Option<String>,
+    }
+    let server = asking::<Contact>();
+    for (field, good, bad) in [
+        ("email", "ada@example.com", "ada"),
+        ("site", "https://example.com/é", "example com"),
+        ("day", "2028-02-29", "2027-02-29"),
+        ("time", "2027-01-02T03:04:05Z", "2027-01-02"),
+        ("code", "EUR", "euro"),
+    ] {
+        assert!(
+            answered(&server, json!({field: good}))
+                .await
+                .unwrap()
+                .contains(good)
+        );
+        assert_eq!(answered(&server, json!({field: bad})).await, None);
+    }
+}

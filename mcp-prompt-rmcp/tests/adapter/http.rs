@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::{Router, extract::Request, middleware::map_request};
-use mcp_prompt::{Extension, Principal, Server, Update, prompt};
+use mcp_prompt::{AuthError, Extension, Principal, ProtectedResource, Server, Update, prompt};
 use mcp_prompt_rmcp::ServerHandlerExt;
 use rmcp::{
     model::SubscriptionFilter,
@@ -118,6 +118,19 @@ async fn each_request_has_its_own_caller_and_never_the_fixed_one() {
         get(&local, "open", json!({})).await.unwrap(),
         r#"Some("operator")"#
     );
+}
+
+#[tokio::test]
+async fn the_adapter_is_no_way_around_an_authentication_hook() {
+    let resource = ProtectedResource::new("https://example.com/mcp", ["https://example.com"]);
+    let prompts =
+        builder(module_path!()).authenticate(resource, async |_| Err(AuthError::missing()));
+    let url = serve(prompts.build().unwrap(), false).await;
+    let anonymous = connect(Host::new(STATELESS), &url, None).await;
+    assert!(names(&anonymous).await.is_empty());
+    assert!(get(&anonymous, "open", json!({})).await.is_err());
+    let named = connect(Host::new(STATELESS), &url, Some("first")).await;
+    assert_eq!(names(&named).await, ["open", "whoami"]);
 }
 
 #[tokio::test]

@@ -36,6 +36,11 @@ impl Caller {
         self
     }
 
+    #[cfg(feature = "http")]
+    pub(crate) fn is_anonymous_remote(&self) -> bool {
+        self.principal.is_none() && matches!(self.peer, Peer::Address(_) | Peer::Unknown)
+    }
+
     /// Marks the caller as outside this process, so that rate limits apply.
     #[must_use]
     pub fn remote(mut self, address: Option<IpAddr>) -> Self {

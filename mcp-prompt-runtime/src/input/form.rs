@@ -4,6 +4,7 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use super::text_rules::{format_check, pattern};
 use crate::{arguments::expected::Expected, json::WriteJson};
 
 pub(super) struct Form {
@@ -15,6 +16,7 @@ pub(super) struct Form {
 struct Field {
     name: String,
     schema: Value,
+    pattern: Option<regex_lite::Regex>,
     is_required: bool,
 }
 
@@ -22,10 +24,9 @@ impl Form {
     pub(super) fn of<T: JsonSchema + DeserializeOwned>(key: &str) -> Result<Self, String> {
         let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
         let schema = T::json_schema(&mut settings.into_generator()).to_value();
-        let mut form = Self::from_schema(key, &schema).map_err(|field| {
+        let mut form = Self::from_schema(key, &schema).map_err(|problem| {
             format!(
-                "`{}` does not fit a form: `{field}` is not text, a number, a boolean, an enum of \
-                 unit variants, or a list of such an enum",
+                "`{}` does not fit a form: {problem}",
                 std::any::type_name::<T>()
             )
         })?;
@@ -47,15 +48,23 @@ impl Form {
         Ok(form)
     }
 
-    /// Fails with the name of the field that does not fit.
     fn from_schema(key: &str, schema: &Value) -> Result<Self, String> {
-        let field = |name: &str, schema, is_required| match flat(schema) {
-            Some(schema) => Ok(Field {
+        let field = |name: &str, schema, is_required| {
+            let pattern = pattern(without_null(schema)).map_err(|_| {
+                format!("the `regex` of `{name}` is not one that regex-lite supports")
+            })?;
+            let schema = flat(schema).ok_or_else(|| {
+                format!(
+                    "`{name}` is not text, a number, a boolean, an enum of unit variants, \
+                     or a list of such an enum"
+                )
+            })?;
+            Ok::<_, String>(Field {
                 name: name.to_owned(),
                 schema,
+                pattern,
                 is_required,
-            }),
-            None => Err(name.to_owned()),
+            })
         };
         let is_plain_struct = schema["type"] == "object"
             && ["oneOf", "anyOf", "allOf"]
@@ -117,6 +126,7 @@ impl Form {
         for Field {
             name,
             schema,
+            pattern,
             is_required,
         } in &self.fields
         {
@@ -127,6 +137,11 @@ impl Form {
                     return None;
                 }
             } else {
+                if let (Some(pattern), Some(text)) = (pattern, value.as_str())
+                    && !pattern.is_match(text)
+                {
+                    return None;
+                }
                 values.insert(name.clone(), checked(value, schema)?);
             }
         }
@@ -187,8 +202,8 @@ fn flat(outer: &Value) -> Option<Value> {
             flat[keyword] = value.clone();
         }
     }
-    if let Some(format @ ("email" | "uri" | "date" | "date-time")) = schema["format"].as_str() {
-        flat["format"] = format.into();
+    if format_check(schema).is_some() {
+        flat["format"] = schema["format"].clone();
     }
     Some(flat)
 }
@@ -201,6 +216,7 @@ fn checked(value: &Value, schema: &Value) -> Option<Value> {
     let fits = match (schema["type"].as_str()?, value) {
         ("string", Value::String(text)) => {
             within(text.chars().count() as f64, "minLength", "maxLength")
+                && format_check(schema).is_none_or(|is_valid| is_valid(text))
                 && schema["enum"]
                     .as_array()
                     .is_none_or(|choices| choices.contains(value))

@@ -85,6 +85,19 @@ impl Server {
         !self.shared.catalog.rules.tool_tags.is_empty()
     }
 
+    /// An adapter cannot run the authentication hook, and must not be a way around it.
+    fn is_locked_out(&self) -> bool {
+        #[cfg(feature = "http")]
+        if self.shared.settings.http.authentication.is_some() && self.caller.is_anonymous_remote() {
+            static LOGGED: std::sync::Once = std::sync::Once::new();
+            let detail = "the server has an authentication hook, which adapters do not run, so \
+                          their callers see no prompts until they are given a `Principal`";
+            LOGGED.call_once(|| trace::log_fault("unauthenticated", None, detail));
+            return true;
+        }
+        false
+    }
+
     /// Fails closed: a check that panics hides the prompt.
     pub(super) fn may_see(&self, prompt: &Prompt) -> bool {
         let principal = self.caller.principal();
@@ -98,7 +111,8 @@ impl Server {
                 .is_none_or(|visible| visible(principal))
                 && filter.is_none_or(|filter| filter(principal, prompt))
         };
-        prompt.scopes().iter().all(is_granted)
+        !self.is_locked_out()
+            && prompt.scopes().iter().all(is_granted)
             && contain::call(authors_checks).unwrap_or_else(|_| {
                 trace::log_fault("panic", Some(prompt.name()), "a visibility check panicked");
                 false
@@ -163,7 +177,8 @@ impl Server {
         };
         let size = self.limits().page_size;
         let mut runs = SmallVec::<[Range<usize>; 4]>::new();
-        let has_more = if snapshot.has_restrictions || self.shared.settings.filter.is_some() {
+        let may_hide = snapshot.has_restrictions || self.shared.settings.filter.is_some();
+        let has_more = if may_hide || self.is_locked_out() {
             let mut visible = (start..sorted.len()).filter(|&at| self.may_see(&sorted[at]));
             for at in visible.by_ref().take(size) {
                 match runs.last_mut() {
