@@ -2,7 +2,10 @@
 
 use std::{fs, net::SocketAddr, process::Stdio};
 
-use tokio::process::{Child, Command};
+use tokio::{
+    io::AsyncReadExt,
+    process::{Child, Command},
+};
 
 use crate::{soon, stream::Client};
 
@@ -29,6 +32,13 @@ impl Process {
 
     pub async fn assert_exits_cleanly(&mut self) {
         assert_eq!(soon(self.0.wait()).await.unwrap().code(), Some(0));
+    }
+
+    /// Everything written to a piped stderr, once the process has ended.
+    pub async fn log(&mut self) -> String {
+        let (mut stderr, mut log) = (self.0.stderr.take().unwrap(), String::new());
+        soon(stderr.read_to_string(&mut log)).await.unwrap();
+        log
     }
 
     pub fn resident_kib(&self) -> usize {

@@ -7,7 +7,6 @@ use mcp_prompt_wire::{
     builder, messages::*, process::Process, server, service::*, stream::*, until,
 };
 use serde_json::{Value, json};
-use tokio::io::AsyncReadExt;
 
 const KEY: &[u8; 32] = &[1; 32];
 
@@ -212,15 +211,7 @@ async fn another_processs_state_is_refused_and_the_log_says_why() {
         "requestState",
     );
     client.finish().await;
-    let mut log = String::new();
-    process
-        .0
-        .stderr
-        .take()
-        .unwrap()
-        .read_to_string(&mut log)
-        .await
-        .unwrap();
+    let log = process.log().await;
     assert!(
         log.contains("unknown key") && !log.contains("Lovelace"),
         "{log}"

@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use mcp_prompt_wire::{messages::*, process::Process, stream::Client};
 use serde_json::json;
-use tokio::{io::AsyncReadExt, process::Command};
+use tokio::process::Command;
 
 fn fixture() -> Command {
     Command::new(env!("CARGO_BIN_EXE_fixture"))
@@ -81,15 +81,7 @@ async fn prints_children_and_logs_keep_off_the_protocols_streams() {
     assert!(client.finish().await.is_empty());
     process.assert_exits_cleanly().await;
 
-    let mut log = String::new();
-    process
-        .0
-        .stderr
-        .take()
-        .unwrap()
-        .read_to_string(&mut log)
-        .await
-        .unwrap();
+    let log = process.log().await;
     for words in [
         "noise from the prompt",
         "the child read 0 bytes",
