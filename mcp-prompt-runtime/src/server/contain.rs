@@ -25,10 +25,11 @@ pub(crate) fn call<T>(work: impl FnOnce() -> T) -> Result<T, Broke> {
 
 /// Sets no timer for work that finishes on its first poll.
 pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = T>) -> Result<T, Broke> {
-    let mut slot = pin!(Some(work));
+    let work = pin!(Some(work));
+    let mut slot = Slot(work);
     let mut timer: Option<Pin<Box<tokio::time::Sleep>>> = None;
-    let ended = poll_fn(|cx| {
-        let work = slot.as_mut().as_pin_mut().expect("emptied only below");
+    poll_fn(|cx| {
+        let work = slot.0.as_mut().as_pin_mut().expect("emptied only on drop");
         let polled = call(|| match work.poll(cx) {
             Poll::Ready(output) => Poll::Ready(Ok(output)),
             Poll::Pending => {
@@ -40,12 +41,17 @@ pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = T>) ->
         });
         polled.unwrap_or_else(|panic| Poll::Ready(Err(panic)))
     })
-    .await;
-    if ended.is_err() {
-        // Dropping unfinished work runs the author's destructors, which may panic too.
-        let _ = call(|| slot.set(None));
+    .await
+}
+
+/// Work that ends early, at a deadline, a question or a cancellation, runs the author's
+/// destructors, which may panic too.
+struct Slot<'a, F>(Pin<&'a mut Option<F>>);
+
+impl<F> Drop for Slot<'_, F> {
+    fn drop(&mut self) {
+        let _ = call(|| self.0.set(None));
     }
-    ended
 }
 
 /// A blocking pool that is never shut down. The host's own waits for its threads at exit, so one
@@ -57,7 +63,8 @@ static POOL: LazyLock<Runtime> = LazyLock::new(|| {
     built.expect("a runtime without drivers opens nothing")
 });
 
-/// Runs on the blocking pool, within the current runtime's context. If dropped before it has started, it never starts.
+/// Runs on the blocking pool, within the current runtime's context. If dropped before it has
+/// started, it never starts.
 pub(super) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     struct AbortOnDrop<T>(tokio::task::JoinHandle<T>);
     impl<T> Drop for AbortOnDrop<T> {

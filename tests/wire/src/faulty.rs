@@ -111,16 +111,24 @@ async fn late() -> String {
     std::future::pending().await
 }
 
+struct Bomb;
+
+impl Drop for Bomb {
+    fn drop(&mut self) {
+        panic!("swordfish");
+    }
+}
+
 #[prompt(timeout = "20ms")]
 async fn late_and_panics_when_dropped() -> String {
-    struct Bomb;
-    impl Drop for Bomb {
-        fn drop(&mut self) {
-            panic!("swordfish");
-        }
-    }
     let _bomb = Bomb;
     std::future::pending().await
+}
+
+#[prompt]
+async fn panics_at_a_question(context: Context) -> Result<String, PromptError> {
+    let _bomb = Bomb;
+    Ok(context.ask("name", "Who?").await?.accepted()?)
 }
 
 #[prompt(blocking, timeout = "20ms")]

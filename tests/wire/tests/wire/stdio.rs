@@ -111,6 +111,27 @@ async fn a_blocking_prompt_past_its_deadline_does_not_delay_the_exit() {
 }
 
 #[tokio::test]
+async fn a_destructor_that_panics_at_a_question_does_not_end_the_process() {
+    let (mut process, mut client) = Process::on_pipes(fixture().stderr(Stdio::null()));
+    let request = with_forms(get(1, "panics_at_a_question", json!({})));
+    let reply = client.call(request).await;
+    assert_eq!(reply["result"]["resultType"], "input_required");
+    client.assert_serves().await;
+    assert!(client.finish().await.is_empty());
+    process.assert_exits_cleanly().await;
+}
+
+#[tokio::test]
+async fn shutdown_in_the_middle_of_a_line_exits_without_a_reply_to_it() {
+    let (mut process, mut client) = Process::on_pipes(&mut fixture());
+    let stop = get(1, "stop", json!({}));
+    client.write(format!("{stop}\n{{\"id\":2,\"meth")).await;
+    assert_eq!(text(&client.receive().await), "stopping");
+    assert_eq!(client.output.next().await, None);
+    process.assert_exits_cleanly().await;
+}
+
+#[tokio::test]
 async fn shutdown_exits_while_stdin_is_open() {
     for runtime in ["multi-thread", "current-thread"] {
         let (mut process, mut client) = Process::on_pipes(fixture().arg(runtime));
