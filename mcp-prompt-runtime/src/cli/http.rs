@@ -38,7 +38,8 @@ pub(super) async fn serve(server: &Server, address: &str) -> Result<(), Failure>
         }
         if server.is_stopping() {
             Failure::from("stopped before every request was answered".to_owned()).report();
-            // Returning would leave the runtime waiting for a blocking prompt that is stuck.
+            // Returning would drop the runtime, which waits for a prompt that is stuck on one of its
+            // threads: a synchronous one, or the `spawn_blocking` of an async one.
             std::process::exit(1);
         }
         server.shutdown();

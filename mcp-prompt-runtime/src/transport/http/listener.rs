@@ -8,12 +8,14 @@ use std::{
     time::Duration,
 };
 
-use http::{Request, Response, StatusCode};
+use http::{HeaderValue, Request, Response, StatusCode, header::CONNECTION};
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
+    io,
     net::{TcpListener, TcpStream, ToSocketAddrs},
     task::JoinSet,
+    time::{sleep, timeout},
 };
 use tracing::Instrument;
 
@@ -28,6 +30,13 @@ const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 /// How long the rest of a refused request is read and thrown away. Closing at once would reset the
 /// connection, and a client that is still sending would never see why it was refused.
 const LINGER: Duration = Duration::from_secs(5);
+/// How long a connection is still read after a shutdown. hyper closes at once one that it takes
+/// for idle, though a request may be on its way or waiting in the socket.
+const LAST_CALL: Duration = Duration::from_millis(100);
+/// More than any listen queue holds by default, so that new arrivals cannot put off a shutdown.
+const MOST_WAITING: usize = 4096;
+/// hyper adds its timeout to the clock, and panics if that overflows.
+const LONGEST_PATIENCE: Duration = Duration::from_secs(365 * 24 * 3600);
 
 impl Server {
     /// Serves Streamable HTTP at `/mcp` until [`shutdown`](Self::shutdown) is called and the
@@ -60,6 +69,9 @@ impl Server {
         let server = self.http_service().0;
         async move {
             let (mut connections, mut stopping) = (JoinSet::new(), pin!(server.stopping()));
+            let serve = |(socket, peer)| {
+                eagerly(serve_connection(server.clone(), socket, peer)).in_current_span()
+            };
             let mut is_failing = false;
             loop {
                 let accepted = tokio::select! {
@@ -70,28 +82,44 @@ impl Server {
                 };
                 let was_failing = std::mem::replace(&mut is_failing, accepted.is_err());
                 match accepted {
-                    Ok((socket, peer)) => {
-                        let connection = eagerly(serve_connection(server.clone(), socket, peer));
-                        connections.spawn(connection.in_current_span());
-                    }
-                    Err(_) if was_failing => tokio::time::sleep(ACCEPT_PAUSE).await,
+                    Ok(client) => drop(connections.spawn(serve(client))),
+                    Err(_) if was_failing => sleep(ACCEPT_PAUSE).await,
                     Err(error) => trace::log_fault("accept", None, &error.to_string()),
                 }
             }
-            drop(listener);
+            for client in still_waiting(listener) {
+                connections.spawn(serve(client));
+            }
             while connections.join_next().await.is_some() {}
             Ok(())
         }
     }
 }
 
+/// The clients that the system has connected already, whom closing the listener would reset.
+fn still_waiting(listener: TcpListener) -> impl Iterator<Item = (TcpStream, SocketAddr)> {
+    let listener = listener.into_std().ok();
+    let next = move || {
+        let (socket, peer) = listener.as_ref()?.accept().ok()?;
+        socket.set_nonblocking(true).ok()?;
+        Some((TcpStream::from_std(socket).ok()?, peer))
+    };
+    std::iter::from_fn(next).take(MOST_WAITING)
+}
+
+/// What a connection and its requests tell each other, within one task.
+#[derive(Default)]
+struct Flags {
+    was_refused: AtomicBool,
+    is_closing: AtomicBool,
+}
+
 async fn serve_connection(server: Server, socket: TcpStream, peer: SocketAddr) {
     // Only latency depends on it.
     let _ = socket.set_nodelay(true);
-    let patience = server.limits().http_read_time;
-    let (mut socket, was_refused) = (Impatient::new(socket, patience), AtomicBool::new(false));
-    let service =
-        service_fn(|request| Box::pin(route(server.clone(), request, peer, &was_refused)));
+    let patience = server.limits().http_read_time.min(LONGEST_PATIENCE);
+    let (mut socket, flags) = (Impatient::new(socket, patience), Flags::default());
+    let service = service_fn(|request| Box::pin(route(server.clone(), request, peer, &flags)));
     {
         let mut connection = pin!(
             http1::Builder::new()
@@ -105,13 +133,17 @@ async fn serve_connection(server: Server, socket: TcpStream, peer: SocketAddr) {
             biased;
             _ = &mut connection => {}
             () = server.stopping() => {
-                connection.as_mut().graceful_shutdown();
-                return drop(connection.await);
+                flags.is_closing.store(true, Relaxed);
+                if timeout(LAST_CALL, &mut connection).await.is_err() {
+                    connection.as_mut().graceful_shutdown();
+                    let _ = connection.await;
+                }
+                return;
             }
         }
     }
-    if was_refused.load(Relaxed) {
-        let _ = tokio::time::timeout(LINGER.min(patience), socket.discard_input()).await;
+    if flags.was_refused.load(Relaxed) {
+        let _ = timeout(LINGER.min(patience), io::copy(&mut socket, &mut io::sink())).await;
     }
 }
 
@@ -119,7 +151,7 @@ async fn route(
     server: Server,
     request: Request<Incoming>,
     peer: SocketAddr,
-    was_refused: &AtomicBool,
+    flags: &Flags,
 ) -> Result<Response<ResponseBody>, Infallible> {
     let path = request.uri().path();
     let authentication = server.shared.settings.http.authentication.as_ref();
@@ -132,6 +164,11 @@ async fn route(
             format!("The endpoint is `{ENDPOINT}`."),
         )),
     };
-    was_refused.store(response.is_err(), Relaxed);
-    Ok(response.unwrap_or_else(|refused| *refused.0))
+    flags.was_refused.store(response.is_err(), Relaxed);
+    let mut response = response.unwrap_or_else(|refused| *refused.0);
+    if flags.is_closing.load(Relaxed) {
+        let close = HeaderValue::from_static("close");
+        response.headers_mut().insert(CONNECTION, close);
+    }
+    Ok(response)
 }

@@ -1,7 +1,6 @@
 //! A socket that gives up on a client which has stopped reading.
 
 use std::{
-    future::poll_fn,
     io::{self, IoSlice},
     pin::Pin,
     task::{Context, Poll},
@@ -26,18 +25,6 @@ impl Impatient {
             socket,
             patience,
             stalled: None,
-        }
-    }
-
-    /// Reads until the client closes its side, and keeps nothing.
-    pub(super) async fn discard_input(&mut self) -> io::Result<()> {
-        let mut scratch = vec![0; 16 << 10];
-        loop {
-            let mut unfilled = ReadBuf::new(&mut scratch);
-            poll_fn(|cx| Pin::new(&mut self.socket).poll_read(cx, &mut unfilled)).await?;
-            if unfilled.filled().is_empty() {
-                return Ok(());
-            }
         }
     }
 }

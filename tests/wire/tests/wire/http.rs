@@ -260,6 +260,50 @@ async fn shutdown_answers_what_is_in_flight_and_closes_idle_connections() {
 }
 
 #[tokio::test]
+async fn shutdown_answers_requests_that_have_arrived_but_were_not_read() {
+    let server = server();
+    let (address, serving) = serve(&server).await;
+    let mut kept = Connection::to(address).await;
+    kept.assert_serves().await;
+
+    // Nothing here yields, so the server has neither read the one nor accepted the other.
+    let request = encode(&post(&echo(1, "in time")));
+    assert_eq!(kept.0.get_ref().try_write(&request).unwrap(), request.len());
+    let mut waiting = std::net::TcpStream::connect(address).unwrap();
+    std::io::Write::write_all(&mut waiting, &request).unwrap();
+    server.shutdown();
+
+    waiting.set_nonblocking(true).unwrap();
+    let waiting = tokio::net::TcpStream::from_std(waiting).unwrap();
+    for mut connection in [kept, Connection(tokio::io::BufReader::new(waiting))] {
+        let response = connection.response().await;
+        assert_eq!(text(&response.json()), "in time");
+        assert_eq!(response.header("connection"), "close");
+    }
+    soon(serving).await.unwrap().unwrap();
+}
+
+#[tokio::test]
+async fn a_head_that_is_never_finished_delays_shutdown_only_for_its_time() {
+    let brief = std::time::Duration::from_millis(500);
+    let server = builder().limits(|limits| limits.http_read_time = brief);
+    let server = server.build().unwrap();
+    let (address, serving) = serve(&server).await;
+    let mut unfinished = Connection::to(address).await;
+    unfinished.write(b"POST /mcp HTTP/1.1\r\nhost: ").await;
+    server.shutdown();
+    soon(serving).await.unwrap().unwrap();
+    assert!(unfinished.until_closed().await.is_empty());
+}
+
+#[tokio::test]
+async fn the_longest_time_for_reading_means_no_limit() {
+    let server = builder().limits(|limits| limits.http_read_time = std::time::Duration::MAX);
+    let mut connection = Connection::of(&server.build().unwrap()).await;
+    connection.assert_serves().await;
+}
+
+#[tokio::test]
 async fn an_address_in_use_is_an_error() {
     let (address, _serving) = serve(&server()).await;
     assert!(server().serve_http(address).await.is_err());
