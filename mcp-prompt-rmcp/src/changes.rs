@@ -1,13 +1,16 @@
 //! Telling clients that the list of prompts has changed.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
 
-use mcp_prompt::{CallError, Changes, Server};
+use mcp_prompt::{CallError, Changes, Checkpoint, Server};
 use rmcp::{
     ErrorData, Peer, RoleServer, ServerHandler, model::SubscriptionFilter,
     service::SubscriptionContext,
 };
-use tokio::task::JoinHandle;
+use tokio::task::{self, JoinHandle};
 
 use crate::{WithPrompts, convert};
 
@@ -18,7 +21,8 @@ impl<H: ServerHandler> WithPrompts<H> {
         context: SubscriptionContext,
     ) -> Result<(), ErrorData> {
         let prompts = self.prompts_for(context.request_context());
-        let changes = prompts.changes().map_err(convert::error)?;
+        let since = self.promises.take().unwrap_or_else(|| prompts.checkpoint());
+        let changes = prompts.changes_since(since).map_err(convert::error)?;
         let sink = context.sink().clone();
         let theirs = async {
             let accepted = self.inner.accepted_subscription_filter(context.requested());
@@ -49,6 +53,33 @@ async fn on_each_change<F: Future>(mut changes: Changes, notify: impl Fn() -> F)
     }
 }
 
+/// The catalog as it was before each subscription that is being acknowledged.
+///
+/// rmcp asks for the filter, sends the acknowledgement, and only then calls `listen`. The first
+/// call has no context, so the request's task is all that links the two.
+#[derive(Debug, Default)]
+pub(crate) struct Promises(Mutex<HashMap<Option<task::Id>, Checkpoint>>);
+
+impl Promises {
+    pub(crate) fn make(&self, prompts: &Server) {
+        let mut all = lock(&self.0);
+        // One is left behind whenever an acknowledgement cannot be sent.
+        if all.len() > prompts.limits().subscriptions {
+            all.clear();
+        }
+        all.entry(task::try_id())
+            .or_insert_with(|| prompts.checkpoint());
+    }
+
+    fn take(&self) -> Option<Checkpoint> {
+        lock(&self.0).remove(&task::try_id())
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// A task for each client that opened with `initialize`, which gets notices without asking.
 /// There may be several, since connections can share a handler through an `Arc`.
 #[derive(Debug, Default)]
@@ -67,7 +98,7 @@ impl Notifiers {
             let details = peer.peer_info().zip(other.peer_info());
             details.is_some_and(|(own, others)| Arc::ptr_eq(&own, &others))
         };
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = lock(&self.0);
         all.retain(|other| !other.peer.is_transport_closed() && !is_same(&other.peer));
         let (changes, client) = (prompts.changes()?, peer.clone());
         let task = tokio::spawn(async move {

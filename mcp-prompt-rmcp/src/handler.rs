@@ -119,6 +119,7 @@ impl<H: ServerHandler> ServerHandler for WithPrompts<H> {
         &self,
         requested: &SubscriptionFilter,
     ) -> Option<SubscriptionFilter> {
+        self.promises.make(&self.prompts);
         let mut accepted = self
             .inner
             .accepted_subscription_filter(requested)

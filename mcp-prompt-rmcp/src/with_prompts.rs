@@ -4,7 +4,7 @@ use http::request::Parts;
 use mcp_prompt::{Caller, Server};
 use rmcp::{RoleServer, ServerHandler, service::RequestContext};
 
-use crate::changes::Notifiers;
+use crate::changes::{Notifiers, Promises};
 
 /// An rmcp handler with a [`Server`]'s prompts added. Everything else goes to the handler, and so
 /// do prompts that the server lacks or hides from the caller.
@@ -14,8 +14,9 @@ use crate::changes::Notifiers;
 #[derive(Debug)]
 pub struct WithPrompts<H> {
     pub(crate) inner: H,
-    prompts: Server,
+    pub(crate) prompts: Server,
     pub(crate) notifiers: Notifiers,
+    pub(crate) promises: Promises,
 }
 
 /// Gives every rmcp handler [`with_prompts`](Self::with_prompts).
@@ -26,6 +27,7 @@ pub trait ServerHandlerExt: ServerHandler {
             inner: self,
             prompts: prompts.with_caller(prompts.caller().clone().remote(None)),
             notifiers: Notifiers::default(),
+            promises: Promises::default(),
         }
     }
 }
@@ -65,6 +67,7 @@ impl<H: Clone> Clone for WithPrompts<H> {
             inner: self.inner.clone(),
             prompts: self.prompts.clone(),
             notifiers: Notifiers::default(),
+            promises: Promises::default(),
         }
     }
 }

@@ -49,8 +49,8 @@ pub use server::AuditRecord;
 #[cfg(feature = "http")]
 pub use server::{AuthError, ProtectedResource, RequestHead};
 pub use server::{
-    CallError, Change, Changes, ErrorKind, GetRequest, Outcome, PacedProgress, Page, Server,
-    ServerBuilder,
+    CallError, Change, Changes, Checkpoint, ErrorKind, GetRequest, Outcome, PacedProgress, Page,
+    Server, ServerBuilder,
 };
 
 // JSON-RPC and the wire's shapes, without I/O.

@@ -206,3 +206,13 @@ async fn completions_are_rate_limited() {
     assert_eq!(codes[0], None);
     assert!(codes.contains(&Some(-31429)));
 }
+
+#[tokio::test]
+async fn an_endless_ttl_is_one_that_a_double_can_hold() {
+    let prompts = Server::builder("prompts", "1").without_registered();
+    let prompts = prompts.list_ttl(Duration::MAX).build().unwrap();
+    let handler = Tools.with_prompts(&prompts);
+    let client = Host::new(STATELESS).connect(handler).await;
+    let list = client.list_prompts(None).await.unwrap();
+    assert_eq!(list.ttl_ms, Some((1 << 53) - 1));
+}

@@ -114,6 +114,30 @@ async fn an_inner_handler_with_nothing_to_send_does_not_end_the_subscription() {
     );
 }
 
+/// Changes the catalog after rmcp has begun to accept a subscription, and before it calls `listen`.
+struct Hasty(Server);
+
+impl rmcp::ServerHandler for Hasty {
+    fn accepted_subscription_filter(&self, _: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        // Only the first call can add it.
+        let _ = self.0.update(Update::new().add(plain("new")));
+        None
+    }
+}
+
+#[tokio::test]
+async fn a_change_while_a_subscription_is_acknowledged_is_not_lost() {
+    let prompts = prompts(1);
+    let handler = Hasty(prompts.clone()).with_prompts(&prompts);
+    let client = Host::new(STATELESS).connect(handler).await;
+    let asked = SubscriptionFilter::builder().prompts_list_changed().build();
+    let mut subscription = soon(client.listen(asked)).await.unwrap();
+    assert_eq!(
+        next_method(&mut subscription).await,
+        "notifications/prompts/list_changed"
+    );
+}
+
 #[tokio::test]
 async fn clients_that_shook_hands_are_told_without_asking() {
     let prompts = prompts(2);

@@ -144,10 +144,8 @@ fn write_offer(server: &Server, notifies: bool, out: &mut Vec<u8>) {
 }
 
 fn write_cache_hints(server: &Server, out: &mut Vec<u8>) {
-    /// JavaScript clients refuse integers that a double cannot hold.
-    const LONGEST_TTL: u128 = (1 << 53) - 1;
     out.raw(r#","ttlMs":"#)
-        .value(&server.list_ttl().as_millis().min(LONGEST_TTL));
+        .value(&server.list_ttl().as_millis());
     out.raw(match server.is_list_public() {
         true => r#","cacheScope":"public""#,
         false => r#","cacheScope":"private""#,

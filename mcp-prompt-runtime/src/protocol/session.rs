@@ -50,7 +50,7 @@ impl Session {
         capabilities: Option<&str>,
     ) {
         if self.handshake.replace(revision).is_none() {
-            self.changes = Some(server.changes_with(None));
+            self.changes = Some(server.uncounted_changes());
         }
         #[cfg(feature = "input")]
         {

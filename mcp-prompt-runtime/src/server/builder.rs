@@ -144,7 +144,9 @@ impl ServerBuilder {
 
     /// Lets clients reuse a list for this long. By default they ask each time.
     pub fn list_ttl(mut self, ttl: Duration) -> Self {
-        self.settings.list_ttl = ttl;
+        /// JavaScript clients refuse a `ttlMs` that a double cannot hold.
+        const LONGEST: Duration = Duration::from_millis((1 << 53) - 1);
+        self.settings.list_ttl = ttl.min(LONGEST);
         self
     }
 

@@ -1,6 +1,6 @@
 //! Telling one listener when the prompts that they may see have changed.
 
-use std::sync::Arc;
+use std::{fmt, sync::Arc};
 
 use tokio::sync::watch;
 
@@ -14,6 +14,10 @@ pub struct Changes {
     latest: watch::Receiver<Arc<Snapshot>>,
     _ticket: Option<Ticket>,
 }
+
+/// The catalog as it was at one moment, from [`Server::checkpoint`].
+#[derive(Clone)]
+pub struct Checkpoint(Arc<Snapshot>);
 
 /// Which lists have changed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,12 +36,34 @@ impl Server {
     ///
     /// As many subscriptions are open as the limit allows.
     pub fn changes(&self) -> Result<Changes, CallError> {
-        Ok(self.changes_with(Some(self.shared.load.subscribe()?)))
+        self.changes_since(self.checkpoint())
     }
 
-    pub(crate) fn changes_with(&self, ticket: Option<Ticket>) -> Changes {
+    /// Marks this moment, for an adapter that must promise notices before it can subscribe.
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint(self.shared.catalog.snapshot())
+    }
+
+    /// Like [`changes`](Self::changes), beginning with those made since `checkpoint`.
+    ///
+    /// # Errors
+    ///
+    /// As many subscriptions are open as the limit allows.
+    pub fn changes_since(&self, checkpoint: Checkpoint) -> Result<Changes, CallError> {
+        let ticket = self.shared.load.subscribe()?;
+        Ok(self.subscribe(checkpoint, Some(ticket)))
+    }
+
+    /// For a stream that shook hands, which is told without asking and so cannot be refused.
+    pub(crate) fn uncounted_changes(&self) -> Changes {
+        self.subscribe(self.checkpoint(), None)
+    }
+
+    fn subscribe(&self, Checkpoint(seen): Checkpoint, ticket: Option<Ticket>) -> Changes {
         let mut latest = self.shared.catalog.subscribe();
-        let seen = latest.borrow_and_update().clone();
+        if !Arc::ptr_eq(&latest.borrow(), &seen) {
+            latest.mark_changed();
+        }
         Changes {
             server: self.clone(),
             seen,
@@ -71,5 +97,17 @@ impl Changes {
                 return Some(change);
             }
         }
+    }
+}
+
+impl fmt::Debug for Changes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Changes").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Checkpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checkpoint").finish_non_exhaustive()
     }
 }

@@ -29,7 +29,7 @@ use tokio::sync::watch;
 pub use audit::AuditRecord;
 pub use builder::ServerBuilder;
 pub use call_error::{CallError, ErrorKind};
-pub use changes::{Change, Changes};
+pub use changes::{Change, Changes, Checkpoint};
 pub use get::{GetRequest, Outcome};
 #[cfg(feature = "http")]
 pub use http_access::{AuthError, ProtectedResource, RequestHead};
