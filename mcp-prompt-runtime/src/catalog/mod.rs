@@ -2,8 +2,10 @@
 
 mod cursor;
 mod descriptor;
+mod rules;
 mod snapshot;
 mod update;
+mod wording;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -11,9 +13,10 @@ use tokio::sync::watch;
 
 pub(crate) use cursor::{cursor_after, name_in_cursor};
 pub(crate) use descriptor::{Detail, Listing};
+pub(crate) use rules::Rules;
 pub(crate) use snapshot::Snapshot;
-pub(crate) use update::Rules;
-pub use update::{Update, Wording};
+pub use update::Update;
+pub use wording::Wording;
 
 use crate::{Error, context::States};
 

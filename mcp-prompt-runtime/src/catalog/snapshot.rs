@@ -1,3 +1,5 @@
+//! The catalog at one moment, with its descriptors serialised once.
+
 use std::{
     collections::HashMap,
     ops::Range,

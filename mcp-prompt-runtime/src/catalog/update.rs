@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::Snapshot;
+use super::{Listing, Rules, Snapshot, Wording};
 use crate::{Error, Prompt, context::States, spelling};
 
 /// Changes for [`Server::update`](crate::Server::update), applied in order.
@@ -65,7 +65,7 @@ impl Update {
         rules: &Rules,
         states: &States,
     ) -> Result<Snapshot, Error> {
-        let prompts = before.sorted(super::Listing::Prompts).iter();
+        let prompts = before.sorted(Listing::Prompts).iter();
         let mut draft = Draft {
             prompts: prompts.map(|p| (p.name().to_owned(), p.clone())).collect(),
             wordings: before.wordings.clone(),
@@ -83,107 +83,6 @@ impl Update {
             }
         }
         draft.finish()
-    }
-}
-
-/// A deployment's own words for a descriptor. What is not set stays as the author wrote it, and
-/// empty text leaves a field out.
-#[derive(Debug, Clone, Default)]
-#[must_use]
-pub struct Wording {
-    title: Option<String>,
-    description: Option<String>,
-    arguments: Vec<(String, Wording)>,
-}
-
-impl Wording {
-    /// Changes nothing yet.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Sets the title.
-    pub fn title(mut self, title: impl Into<String>) -> Self {
-        self.title = Some(title.into());
-        self
-    }
-
-    /// Sets the description.
-    pub fn description(mut self, description: impl Into<String>) -> Self {
-        self.description = Some(description.into());
-        self
-    }
-
-    /// Sets the title or description of one argument.
-    pub fn argument(mut self, name: impl Into<String>, wording: Self) -> Self {
-        self.arguments.push((name.into(), wording));
-        self
-    }
-
-    fn apply(&self, prompt: &mut Prompt) {
-        let about = &mut prompt.about;
-        self.overwrite(&mut about.title, &mut about.description);
-        for (name, wording) in &self.arguments {
-            if let Some(argument) = about.arguments.iter_mut().find(|a| a.name() == name) {
-                wording.overwrite(&mut argument.title, &mut argument.description);
-            }
-        }
-    }
-
-    fn overwrite(&self, title: &mut Option<String>, description: &mut Option<String>) {
-        for (own, listed) in [(&self.title, title), (&self.description, description)] {
-            if own.is_some() {
-                *listed = own.clone().filter(|text| !text.is_empty());
-            }
-        }
-    }
-
-    /// Whether this sets everything that `earlier` does.
-    fn covers(&self, earlier: &Self) -> bool {
-        let covered = |(name, earlier): &(String, Self)| {
-            self.arguments
-                .iter()
-                .any(|(own, later)| own == name && later.covers(earlier))
-        };
-        (self.title.is_some() || earlier.title.is_none())
-            && (self.description.is_some() || earlier.description.is_none())
-            && earlier.arguments.iter().all(covered)
-    }
-}
-
-/// The server's settings that bear on every prompt it takes in.
-#[derive(Default)]
-pub(crate) struct Rules {
-    pub(crate) tool_tags: Vec<String>,
-    pub(crate) schema_meta_key: Option<String>,
-    pub(crate) is_public: bool,
-}
-
-impl Rules {
-    pub(crate) fn is_tool(&self, prompt: &Prompt) -> bool {
-        self.tool_tags.iter().any(|tag| prompt.has_tag(tag))
-    }
-
-    fn problems(&self, prompt: &Prompt, states: &States) -> Vec<String> {
-        let mut problems = prompt.problems();
-        let missing = prompt
-            .about
-            .states
-            .iter()
-            .filter(|(id, _)| !states.contains(*id));
-        problems.extend(missing.map(|(_, name)| {
-            format!("it takes `State<{name}>`; give the builder one with `.state(..)`")
-        }));
-        if self.is_public && prompt.is_restricted() {
-            problems.push("it is hidden from some callers, so drop `public_list()`".to_owned());
-        }
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
-        if self.is_tool(prompt)
-            && (prompt.name().len() > 128 || !prompt.name().chars().all(is_plain))
-        {
-            problems.push("a tool's name is at most 128 letters, digits, `_`, `-` and `.`".into());
-        }
-        problems
     }
 }
 

@@ -1,6 +1,6 @@
-use std::{borrow::Cow, fmt, ops::Deref, sync::Arc};
+use std::borrow::Cow;
 
-use super::{Annotations, Role};
+use super::{Annotations, Blob, ResourceLink, Role};
 
 /// The content of a message: text, an image, audio, a link to a resource or an embedded one.
 ///
@@ -69,7 +69,7 @@ impl Content {
         data: impl AsRef<[u8]> + Send + Sync + 'static,
         mime_type: impl Into<String>,
     ) -> Self {
-        let (data, mime_type) = (Blob(Arc::new(data)), mime_type.into());
+        let (data, mime_type) = (Blob::new(data), mime_type.into());
         Self::of(Body::Image { data, mime_type })
     }
 
@@ -78,7 +78,7 @@ impl Content {
         data: impl AsRef<[u8]> + Send + Sync + 'static,
         mime_type: impl Into<String>,
     ) -> Self {
-        let (data, mime_type) = (Blob(Arc::new(data)), mime_type.into());
+        let (data, mime_type) = (Blob::new(data), mime_type.into());
         Self::of(Body::Audio { data, mime_type })
     }
 
@@ -109,7 +109,7 @@ impl Content {
         Self::of(Body::EmbeddedBlob {
             uri: uri.into(),
             mime_type: mime_type.into(),
-            data: Blob(Arc::new(data)),
+            data: Blob::new(data),
         })
     }
 
@@ -203,89 +203,5 @@ content_from_text!(String, &String, &str, Box<str>, Cow<'_, str>);
 impl From<ResourceLink> for Content {
     fn from(link: ResourceLink) -> Self {
         Self::of(Body::Link(Box::new(link)))
-    }
-}
-
-/// A resource that the host may fetch.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct ResourceLink {
-    /// Where it is.
-    pub uri: String,
-    /// Its name, such as a file's.
-    pub name: String,
-    /// A name for people.
-    pub title: Option<String>,
-    /// What it holds.
-    pub description: Option<String>,
-    /// Its MIME type.
-    pub mime_type: Option<String>,
-    /// Its size in bytes.
-    pub size: Option<u64>,
-}
-
-impl ResourceLink {
-    /// A link with the two fields that the protocol requires.
-    pub fn new(uri: impl Into<String>, name: impl Into<String>) -> Self {
-        Self {
-            uri: uri.into(),
-            name: name.into(),
-            title: None,
-            description: None,
-            mime_type: None,
-            size: None,
-        }
-    }
-
-    /// Gives a name for people.
-    #[must_use]
-    pub fn with_title(mut self, title: impl Into<String>) -> Self {
-        self.title = Some(title.into());
-        self
-    }
-
-    /// Says what it holds.
-    #[must_use]
-    pub fn with_description(mut self, description: impl Into<String>) -> Self {
-        self.description = Some(description.into());
-        self
-    }
-
-    /// Gives its MIME type.
-    #[must_use]
-    pub fn with_mime_type(mut self, mime_type: impl Into<String>) -> Self {
-        self.mime_type = Some(mime_type.into());
-        self
-    }
-
-    /// Gives its size in bytes.
-    #[must_use]
-    pub fn with_size(mut self, bytes: u64) -> Self {
-        self.size = Some(bytes);
-        self
-    }
-}
-
-/// Binary content, shared and never copied. It dereferences to `[u8]`.
-#[derive(Clone)]
-pub struct Blob(Arc<dyn AsRef<[u8]> + Send + Sync>);
-
-impl Deref for Blob {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        (*self.0).as_ref()
-    }
-}
-
-impl PartialEq for Blob {
-    fn eq(&self, other: &Self) -> bool {
-        **self == **other
-    }
-}
-
-impl fmt::Debug for Blob {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Blob({} bytes)", self.len())
     }
 }

@@ -1,18 +1,22 @@
 //! What a prompt returns.
 
 mod annotations;
+mod blob;
 mod body;
 mod check;
+mod link;
 mod message;
 mod rendered;
 mod to_json;
 mod untrusted;
 
 pub use annotations::Annotations;
-pub use body::{Blob, Body, Content, ResourceLink};
+pub use blob::Blob;
+pub use body::{Body, Content};
 #[cfg(feature = "templates")]
 pub(crate) use check::MESSAGE_FRAME;
 pub(crate) use check::is_uri;
+pub use link::ResourceLink;
 pub use message::{Message, Role};
 pub use rendered::{IntoRendered, Rendered};
 pub use untrusted::untrusted;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 
-use super::{parse::Message, reply::RpcError, revision::Revision};
+use super::{RpcError, parse::Message, revision::Revision};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Headers<'a> {

@@ -5,6 +5,7 @@
 
 mod batch;
 mod dispatch;
+mod error;
 mod get;
 mod headers;
 mod listen;
@@ -18,11 +19,12 @@ mod salvage;
 mod session;
 
 pub(crate) use dispatch::{Exchange, Via};
+pub(crate) use error::RpcError;
 #[cfg(feature = "http")]
 pub(crate) use headers::Headers;
 pub(crate) use parse::is_request;
 #[cfg(feature = "http")]
 pub(crate) use reply::Status;
-pub(crate) use reply::{Later, Outbox, Reply, RpcError};
+pub(crate) use reply::{Later, Outbox, Reply};
 pub(crate) use salvage::{id_at_end, id_in};
 pub(crate) use session::Session;
