@@ -41,7 +41,9 @@ pub(crate) async fn run(
     }
     match request.send().await.map_err(convert::error)? {
         Outcome::Rendered(rendered) => response(rendered, version),
-        Outcome::InputRequired { questions, state } => {
+        Outcome::InputRequired {
+            questions, state, ..
+        } => {
             let entry = |question: &Question| Some((question.key().to_owned(), typed(question)?));
             let requests = questions.iter().map(entry).collect::<Option<_>>();
             let requests = requests.ok_or_else(convert::inexpressible)?;

@@ -1,6 +1,7 @@
-//! Hashing and keys that the audit record and the request state share.
+//! Hashing and keys that the audit record, the request state and the lock file share.
 
 /// Feeds a field so that no two different sequences of fields give the same bytes.
+#[cfg(any(feature = "audit", feature = "input"))]
 pub(crate) fn feed(hasher: &mut impl sha2::digest::Update, field: Option<&str>) {
     let length = field.map_or(u64::MAX, |text| text.len() as u64);
     hasher.update(&length.to_le_bytes());
@@ -8,6 +9,7 @@ pub(crate) fn feed(hasher: &mut impl sha2::digest::Update, field: Option<&str>) 
 }
 
 /// Feeds arguments, whichever order they were sent in.
+#[cfg(any(feature = "audit", feature = "input"))]
 pub(crate) fn feed_arguments(
     hasher: &mut impl sha2::digest::Update,
     values: &crate::arguments::Values,
@@ -20,8 +22,17 @@ pub(crate) fn feed_arguments(
     }
 }
 
+#[cfg(any(feature = "audit", feature = "input"))]
 pub(crate) fn random_key() -> std::io::Result<[u8; 32]> {
     let mut key = [0; 32];
     getrandom::fill(&mut key).map_err(|error| std::io::Error::other(error.to_string()))?;
     Ok(key)
+}
+
+#[cfg(any(feature = "audit", feature = "cli"))]
+pub(crate) fn hex(bytes: &[u8]) -> String {
+    let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    digits
+        .filter_map(|digit| char::from_digit(digit.into(), 16))
+        .collect()
 }

@@ -66,7 +66,6 @@ pub use transport::{HttpService, ResponseBody};
 
 // Used by every layer.
 mod buffer;
-#[cfg(any(feature = "audit", feature = "input"))]
 mod digest;
 mod error;
 mod json;

@@ -122,7 +122,10 @@ async fn round(server: &Server, name: &str, responses: Value, state: Option<Stri
 /// Gives the state, after checking which questions are open.
 #[track_caller]
 pub fn asked(outcome: Outcome, keys: &[&str]) -> Option<String> {
-    let Outcome::InputRequired { questions, state } = outcome else {
+    let Outcome::InputRequired {
+        questions, state, ..
+    } = outcome
+    else {
         panic!("{outcome:?}")
     };
     assert_eq!(
@@ -204,7 +207,10 @@ async fn declining_and_cancelling_are_answers() {
 async fn questions_awaited_together_go_out_in_one_round() {
     let server = server();
     let outcome = round(&server, "together", json!({}), None).await;
-    let Outcome::InputRequired { questions, state } = outcome else {
+    let Outcome::InputRequired {
+        questions, state, ..
+    } = outcome
+    else {
         panic!("{outcome:?}")
     };
     let requests = questions

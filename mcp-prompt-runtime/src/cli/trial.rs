@@ -67,7 +67,7 @@ impl Trial {
 
 /// In the order of their names. Examples run one at a time, so that shared state sees one order.
 pub(super) async fn of_every_prompt(server: &Server) -> Vec<Trial> {
-    let catalog = &server.shared.catalog;
+    let catalog = server.catalog();
     let mut trials = Vec::new();
     for prompt in catalog.snapshot().sorted(Listing::Prompts) {
         let mut runs = Vec::new();

@@ -66,7 +66,7 @@ impl Exchange<'_> {
         let _entered = span.enter();
         let replied = self.revision_of(&message, is_batched).and_then(|revision| {
             self.describe(&span, id, revision, &message.params);
-            let server_info = &self.server.shared.info_json;
+            let server_info = self.server.info_json();
             let replier = Replier {
                 id,
                 revision,

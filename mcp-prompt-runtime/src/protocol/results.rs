@@ -137,10 +137,7 @@ fn write_offer(server: &Server, notifies: bool, out: &mut Vec<u8>) {
         out.raw(r#","tools":"#).raw(list);
     }
     out.raw("}");
-    out.optional(
-        r#","instructions":"#,
-        server.shared.settings.instructions.as_deref(),
-    );
+    out.optional(r#","instructions":"#, server.instructions());
 }
 
 fn write_cache_hints(server: &Server, out: &mut Vec<u8>) {

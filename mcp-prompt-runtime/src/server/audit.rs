@@ -6,8 +6,8 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
 use sha2::Sha256;
 
-use super::{CallError, ErrorKind, GetRequest, Server, ServerBuilder, contain, trace};
-use crate::{Principal, Rendered, buffer::Buffer, digest};
+use super::{CallError, ErrorKind, GetRequest, Outcome, Server, ServerBuilder, contain, trace};
+use crate::{Principal, buffer::Buffer, digest};
 
 #[derive(Default)]
 pub(super) struct Settings {
@@ -72,10 +72,10 @@ pub struct AuditRecord {
     pub traceparent: Option<String>,
     /// HMAC-SHA-256 of the arguments under the audit key, in hex.
     pub arguments_digest: String,
-    /// HMAC-SHA-256 of [`Rendered::to_json`] under the audit key, in hex. It is keyed because a
-    /// plain hash would confirm a guess at the arguments.
+    /// HMAC-SHA-256 of [`Rendered::to_json`](crate::Rendered::to_json) under the audit key, in
+    /// hex. It is keyed because a plain hash would confirm a guess at the arguments.
     pub result_hash: Option<String>,
-    /// The length of [`Rendered::to_json`].
+    /// The length of that JSON.
     pub result_bytes: Option<usize>,
     /// The URIs of the linked and embedded resources.
     pub resources: Vec<String>,
@@ -163,11 +163,13 @@ impl GetRequest {
 }
 
 impl OpenRecord {
-    /// `Ok(None)` is a round that ended with a question.
-    pub(super) fn end(mut self: Box<Self>, result: Result<Option<&Rendered>, &CallError>) {
-        self.record.error = result.err().map(CallError::kind);
-        self.record.input_required = matches!(result, Ok(None));
-        if let Ok(Some(rendered)) = result {
+    pub(super) fn end(mut self: Box<Self>, outcome: &Result<Outcome, CallError>) {
+        self.record.error = outcome.as_ref().err().map(CallError::kind);
+        #[cfg(feature = "input")]
+        {
+            self.record.input_required = matches!(outcome, Ok(Outcome::InputRequired { .. }));
+        }
+        if let Ok(Outcome::Rendered(rendered)) = outcome {
             let mut json = Buffer::new();
             rendered.write_json(&mut json);
             self.record.result_hash = Some(hex(self.mac.clone().chain_update(&*json)));
@@ -197,7 +199,5 @@ impl Drop for OpenRecord {
 }
 
 fn hex(mac: Hmac<Sha256>) -> String {
-    let bytes: [u8; 32] = mac.finalize().into_bytes().into();
-    let half = |at: usize| u128::from_be_bytes(std::array::from_fn(|byte| bytes[at + byte]));
-    format!("{:032x}{:032x}", half(0), half(16))
+    digest::hex(&mac.finalize().into_bytes())
 }

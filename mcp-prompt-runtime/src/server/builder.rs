@@ -1,5 +1,8 @@
+//! Setting up a server, and checking all of its settings at once.
+
 use std::{
     any::{TypeId, type_name},
+    fmt,
     sync::Arc,
     time::Duration,
 };
@@ -17,7 +20,6 @@ use crate::{
 };
 
 /// Sets up a [`Server`]. By default it takes every `#[prompt]` in the program.
-#[derive(Default)]
 #[must_use]
 pub struct ServerBuilder {
     pub(super) settings: Settings,
@@ -32,9 +34,19 @@ pub struct ServerBuilder {
 impl Server {
     /// Starts a server with the name and version that clients will see.
     pub fn builder(name: impl Into<String>, version: impl Into<String>) -> ServerBuilder {
-        let mut builder = ServerBuilder::default();
-        (builder.settings.name, builder.settings.version) = (name.into(), version.into());
-        builder
+        ServerBuilder {
+            settings: Settings {
+                name: name.into(),
+                version: version.into(),
+                ..Settings::default()
+            },
+            problems: Vec::new(),
+            environment: Environment::default(),
+            rules: Rules::default(),
+            selection: Selection::default(),
+            prompts: Vec::new(),
+            wordings: Vec::new(),
+        }
     }
 }
 
@@ -254,5 +266,15 @@ impl ServerBuilder {
             self.problems
                 .push(format!("the key given to `schema_in_meta` {problem}"));
         }
+    }
+}
+
+/// Leaves out the settings, among which are keys.
+impl fmt::Debug for ServerBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ServerBuilder")
+            .field("name", &self.settings.name)
+            .field("version", &self.settings.version)
+            .finish_non_exhaustive()
     }
 }

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{CallError, ErrorKind, Server, contain, get::check_sizes, trace};
+use super::{CallError, ErrorKind, Server, checks::check_sizes, contain, trace};
 use crate::{
-    ArgumentProblem, Call, Completion,
-    arguments::Values,
+    Call, Completion,
+    arguments::{Values, reader::unknown},
     catalog::Listing,
     context::{Extras, Peer},
-    spelling,
 };
 
 impl Server {
@@ -40,29 +39,20 @@ impl Server {
         let limits = self.limits();
         let prepared = self.check_rate().and_then(|()| {
             let prompt = self.find(Listing::Prompts, prompt)?;
-            let names = || prompt.arguments().iter().map(|argument| argument.name());
-            let Some(index) = names().position(|name| name == argument) else {
-                let hint = spelling::nearest(argument, names());
-                let hint = hint
-                    .map(|name| format!("; did you mean `{name}`?"))
-                    .unwrap_or_default();
-                let problem = format!("is not an argument of this prompt{hint}");
-                return Err(CallError::arguments(vec![ArgumentProblem::new(
-                    argument, problem,
-                )]));
-            };
+            let declared = prompt.arguments();
+            let index = declared.iter().position(|known| known.name() == argument);
+            let index =
+                index.ok_or_else(|| CallError::arguments(vec![unknown(argument, declared)]))?;
             check_sizes(1, [(argument, typed)], limits)?;
             check_sizes(others.len(), others.iter(), limits)?;
             Ok((prompt, index, typed.to_owned()))
         });
-        let mut extras = None;
-        if let Some(traceparent) = traceparent {
-            let traceparent = Some(traceparent.into());
-            extras = Some(Arc::new(Extras {
-                traceparent,
+        let extras = traceparent.map(|traceparent| {
+            Arc::new(Extras {
+                traceparent: Some(traceparent.into()),
                 ..Extras::default()
-            }));
-        }
+            })
+        });
         let (context, limit) = (self.context(extras), limits.completion_time);
         async move {
             let (prompt, index, typed) = prepared?;

@@ -1,12 +1,16 @@
 //! The one path that renders a prompt, for every interface.
 
-use std::sync::Arc;
+use std::{fmt, sync::Arc};
 
 use tracing::Span;
 
-use super::{CallError, ErrorKind, Server, contain, trace};
+use super::{
+    CallError, Server,
+    checks::{check_result, check_sizes},
+    contain, trace,
+};
 use crate::{
-    ArgumentProblem, Call, Context, Limits, Progress, Prompt, Rendered,
+    Call, Context, Progress, Prompt, Rendered,
     arguments::Values,
     catalog::Listing,
     context::{Extras, Reporter},
@@ -35,6 +39,7 @@ pub enum Outcome {
     Rendered(Rendered),
     /// The prompt needs answers first. Send the request again with them and the `state`.
     #[cfg(feature = "input")]
+    #[non_exhaustive]
     InputRequired {
         /// What it asked.
         questions: Vec<crate::Question>,
@@ -59,9 +64,8 @@ impl Server {
 
     /// Starts a request that can also report progress and answer questions.
     pub fn request(&self, name: &str) -> GetRequest {
-        let mut request = self.request_with(Listing::Prompts, name, Values::default());
-        request.span = trace::request_span(request.method(), Some(name));
-        request
+        self.request_with(Listing::Prompts, name, Values::default())
+            .in_own_span(name)
     }
 
     /// For the protocol, which has a span of its own.
@@ -72,9 +76,8 @@ impl Server {
     /// Skips only the visibility check, so that `check` and `lock` cover every prompt.
     #[cfg(feature = "cli")]
     pub(crate) fn request_even_if_hidden(&self, prompt: &Arc<Prompt>) -> GetRequest {
-        let mut request = self.request_for(Ok(prompt.clone()), Listing::Prompts, Values::default());
-        request.span = trace::request_span(request.method(), Some(prompt.name()));
-        request
+        self.request_for(Ok(prompt.clone()), Listing::Prompts, Values::default())
+            .in_own_span(prompt.name())
     }
 
     fn request_for(
@@ -134,7 +137,11 @@ impl GetRequest {
         if self.dialogue.is_some() {
             return Box::pin(self.render_scripted()).await;
         }
-        trace::traced(self.span.clone(), self.render_once()).await
+        match trace::traced(self.span.clone(), self.round()).await? {
+            Outcome::Rendered(rendered) => Ok(rendered),
+            #[cfg(feature = "input")]
+            Outcome::InputRequired { .. } => unreachable!("only a dialogue can ask"),
+        }
     }
 
     /// Runs one round, as a server of the stateless revision does.
@@ -146,12 +153,32 @@ impl GetRequest {
         trace::traced(self.span.clone(), self.round()).await
     }
 
+    /// One run of the prompt, with its audit record.
     pub(crate) async fn round(&mut self) -> Result<Outcome, CallError> {
-        #[cfg(feature = "input")]
-        if self.dialogue.is_some() {
-            return Box::pin(self.sealed_round()).await;
+        #[cfg(feature = "audit")]
+        let audit = self.begin_audit();
+        let outcome = match self {
+            #[cfg(feature = "input")]
+            Self {
+                dialogue: Some(_), ..
+            } => Box::pin(self.asking_round()).await,
+            _ => {
+                let has_extras = self.traceparent.is_some() || self.reporter.is_some();
+                let extras = has_extras.then(|| Arc::new(self.extras()));
+                let context = self.server.context(extras);
+                self.run(&context).await.map(Outcome::Rendered)
+            }
+        };
+        #[cfg(feature = "audit")]
+        if let Some(audit) = audit {
+            audit.end(&outcome);
         }
-        self.render_once().await.map(Outcome::Rendered)
+        outcome
+    }
+
+    fn in_own_span(mut self, name: &str) -> Self {
+        self.span = trace::request_span(self.method(), Some(name));
+        self
     }
 
     pub(super) fn method(&self) -> &'static str {
@@ -168,21 +195,6 @@ impl GetRequest {
             #[cfg(feature = "input")]
             round: None,
         }
-    }
-
-    async fn render_once(&mut self) -> Result<Rendered, CallError> {
-        #[cfg(feature = "audit")]
-        let audit = self.begin_audit();
-        let has_extras = self.traceparent.is_some() || self.reporter.is_some();
-        let context = self
-            .server
-            .context(has_extras.then(|| Arc::new(self.extras())));
-        let result = self.run(&context).await;
-        #[cfg(feature = "audit")]
-        if let Some(audit) = audit {
-            audit.end(result.as_ref().map(Some));
-        }
-        result
     }
 
     /// Runs the prompt's code once, with every check before and after it.
@@ -226,37 +238,12 @@ impl GetRequest {
     }
 }
 
-pub(super) fn check_sizes<'a>(
-    count: usize,
-    values: impl IntoIterator<Item = (&'a str, &'a str)>,
-    limits: &Limits,
-) -> Result<(), CallError> {
-    let Limits {
-        arguments,
-        argument_bytes,
-        ..
-    } = *limits;
-    if count > arguments {
-        let message = format!("The request is over the limit of {arguments} arguments.");
-        return Err(CallError::new(ErrorKind::InvalidArguments, message));
+/// Leaves out the arguments, whose values stay out of logs.
+impl fmt::Debug for GetRequest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let prompt = self.prompt.as_ref().map(|prompt| prompt.name());
+        f.debug_struct("GetRequest")
+            .field("prompt", &prompt.ok())
+            .finish_non_exhaustive()
     }
-    let mut problems = Vec::new();
-    for (name, value) in values {
-        if value.len() > argument_bytes {
-            let problem = format!("is over the limit of {argument_bytes} bytes for one argument");
-            problems.push(ArgumentProblem::new(name, problem));
-        }
-    }
-    match problems.is_empty() {
-        true => Ok(()),
-        false => Err(CallError::arguments(problems)),
-    }
-}
-
-fn check_result(prompt: &Prompt, rendered: &Rendered, limits: &Limits) -> Result<(), CallError> {
-    if rendered.is_larger_than(limits.result_bytes) {
-        return Err(CallError::too_large(prompt, limits.result_bytes));
-    }
-    let checked = rendered.check();
-    checked.map_err(|problem| CallError::failed(ErrorKind::MalformedResult, prompt, problem))
 }

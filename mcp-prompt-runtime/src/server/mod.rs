@@ -2,9 +2,12 @@
 
 #[cfg(feature = "audit")]
 mod audit;
+#[cfg(feature = "http")]
+mod authentication;
 mod builder;
 mod call_error;
 mod changes;
+mod checks;
 mod complete;
 pub(crate) mod contain;
 mod get;
@@ -20,6 +23,7 @@ mod request_state;
 mod rounds;
 mod selection;
 pub(crate) mod trace;
+mod visibility;
 
 use std::{fmt, sync::Arc, time::Duration};
 
@@ -27,14 +31,16 @@ use tokio::sync::watch;
 
 #[cfg(feature = "audit")]
 pub use audit::AuditRecord;
+#[cfg(feature = "http")]
+pub use authentication::{AuthError, ProtectedResource, RequestHead};
+#[cfg(feature = "http")]
+pub(crate) use authentication::{Authentication, Refusal};
 pub use builder::ServerBuilder;
 pub use call_error::{CallError, ErrorKind};
 pub use changes::{Change, Changes, Checkpoint};
 pub use get::{GetRequest, Outcome};
 #[cfg(feature = "http")]
-pub use http_access::{AuthError, ProtectedResource, RequestHead};
-#[cfg(feature = "http")]
-pub(crate) use http_access::{Authentication, HttpAccess, Refusal};
+pub(crate) use http_access::HttpAccess;
 pub use list::Page;
 pub(crate) use load::{Load, Ticket};
 pub use paced_progress::PacedProgress;
@@ -48,16 +54,16 @@ use crate::{
 /// A catalog of prompts, ready to serve. Clones are cheap and share everything but their caller.
 #[derive(Clone)]
 pub struct Server {
-    pub(crate) shared: Arc<Shared>,
+    shared: Arc<Shared>,
     pub(crate) caller: Caller,
 }
 
-pub(crate) struct Shared {
-    pub(crate) settings: Settings,
-    pub(crate) catalog: Catalog,
-    pub(crate) load: Arc<Load>,
+struct Shared {
+    settings: Settings,
+    catalog: Catalog,
+    load: Arc<Load>,
     /// `settings`' name and version as JSON, which most results carry.
-    pub(crate) info_json: String,
+    info_json: String,
     environment: Arc<Environment>,
     completion_rate: rate::RateLimit,
     stopping: watch::Sender<bool>,
@@ -65,11 +71,11 @@ pub(crate) struct Shared {
 
 /// What the builder was told, apart from prompts, state and limits.
 #[derive(Default)]
-pub(crate) struct Settings {
-    pub(crate) name: String,
-    pub(crate) version: String,
-    pub(crate) instructions: Option<String>,
-    pub(crate) list_ttl: Duration,
+struct Settings {
+    name: String,
+    version: String,
+    instructions: Option<String>,
+    list_ttl: Duration,
     policy_revision: Option<String>,
     filter: Option<Box<FilterFn>>,
     after_render: Vec<Box<AfterRenderFn>>,
@@ -79,7 +85,7 @@ pub(crate) struct Settings {
     #[cfg(feature = "input")]
     state_keys: request_state::Keys,
     #[cfg(feature = "http")]
-    pub(crate) http: HttpAccess,
+    http: HttpAccess,
 }
 
 type FilterFn = dyn Fn(Option<&Principal>, &Prompt) -> bool + Send + Sync;
@@ -134,6 +140,24 @@ impl Server {
     /// return once those in flight are answered. It does not wait for that.
     pub fn shutdown(&self) {
         self.shared.stopping.send_replace(true);
+    }
+
+    pub(crate) fn info_json(&self) -> &str {
+        &self.shared.info_json
+    }
+
+    pub(crate) fn instructions(&self) -> Option<&str> {
+        self.shared.settings.instructions.as_deref()
+    }
+
+    pub(crate) fn load(&self) -> &Arc<Load> {
+        &self.shared.load
+    }
+
+    /// Every prompt, whoever may see it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn catalog(&self) -> &Catalog {
+        &self.shared.catalog
     }
 
     pub(crate) fn is_stopping(&self) -> bool {

@@ -11,20 +11,29 @@ use crate::{Answer, InputSupport, Question, Rendered, context::Extras, input::Ro
 pub(super) struct Dialogue {
     support: InputSupport,
     responses: Map<String, Value>,
-    state: Option<String>,
+    memory: Memory,
     script: HashMap<String, Answer<Value>>,
 }
 
-enum Step {
-    Done(Rendered),
-    Asked(Vec<Question>),
+/// Where the earlier rounds are between one round and the next.
+enum Memory {
+    /// With the client, as its `requestState`.
+    Sealed(Option<String>),
+    /// Here, since the request stays open while the client answers.
+    Kept(History),
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        Self::Sealed(None)
+    }
 }
 
 impl GetRequest {
     /// Says which kinds of question the caller can answer. By default, none.
     pub fn supporting(mut self, support: InputSupport) -> Self {
         if support != InputSupport::default() || self.dialogue.is_some() {
-            self.dialogue.get_or_insert_default().support = support;
+            self.dialogue().support = support;
         }
         self
     }
@@ -32,7 +41,7 @@ impl GetRequest {
     /// Scripts the answer to one question, for [`render`](Self::render).
     /// [`Question::response`] says what an accepted value looks like.
     pub fn answer(mut self, key: impl Into<String>, answer: Answer<Value>) -> Self {
-        let dialogue = self.dialogue.get_or_insert_default();
+        let dialogue = self.dialogue();
         dialogue.support = InputSupport::ALL;
         dialogue.script.insert(key.into(), answer);
         self
@@ -41,8 +50,8 @@ impl GetRequest {
     /// Continues after [`Outcome::InputRequired`], for [`send`](Self::send): the client's
     /// `inputResponses` and `requestState`.
     pub fn resume(mut self, responses: Map<String, Value>, state: Option<String>) -> Self {
-        let dialogue = self.dialogue.get_or_insert_default();
-        (dialogue.responses, dialogue.state) = (responses, state);
+        let dialogue = self.dialogue();
+        (dialogue.responses, dialogue.memory) = (responses, Memory::Sealed(state));
         self
     }
 
@@ -53,45 +62,37 @@ impl GetRequest {
     ///
     /// Whatever a remote caller would be told, or what `ask` returns.
     pub async fn converse<F>(
-        self,
+        mut self,
         mut ask: impl FnMut(Vec<Question>) -> F,
     ) -> Result<Rendered, CallError>
     where
         F: Future<Output = Result<Map<String, Value>, CallError>>,
     {
-        let support = self
-            .dialogue
-            .as_ref()
-            .map(|d| d.support)
-            .unwrap_or_default();
-        let limit = self.server.limits().answer_time;
+        if let Some(dialogue) = &mut self.dialogue {
+            (dialogue.responses, dialogue.memory) = (Map::new(), Memory::Kept(History::default()));
+        }
+        let (span, limit) = (self.span.clone(), self.server.limits().answer_time);
+        let unanswered =
+            |_| CallError::invalid(format!("No answer came within the limit of {limit:?}."));
         let conversation = async {
-            let (mut history, mut responses) = (History::default(), Map::new());
             loop {
-                #[cfg(feature = "audit")]
-                let audit = self.begin_audit();
-                let step = self.step(support, &mut history, responses).await;
-                #[cfg(feature = "audit")]
-                if let Some(audit) = audit {
-                    audit.end(step.as_ref().map(|step| match step {
-                        Step::Done(rendered) => Some(rendered),
-                        Step::Asked(_) => None,
-                    }));
-                }
-                let questions = match step? {
-                    Step::Done(rendered) => return Ok(rendered),
-                    Step::Asked(questions) => questions,
+                let questions = match self.round().await? {
+                    Outcome::Rendered(rendered) => return Ok(rendered),
+                    Outcome::InputRequired { questions, .. } => questions,
                 };
-                responses = contain::within(limit, ask(questions)).await.map_err(|_| {
-                    CallError::invalid(format!("No answer came within the limit of {limit:?}."))
-                })??;
+                let asked = contain::within(limit, ask(questions)).await;
+                self.dialogue().responses = asked.map_err(unanswered)??;
             }
         };
-        trace::traced(self.span.clone(), conversation).await
+        trace::traced(span, conversation).await
+    }
+
+    fn dialogue(&mut self) -> &mut Dialogue {
+        self.dialogue.get_or_insert_default()
     }
 
     pub(super) async fn render_scripted(mut self) -> Result<Rendered, CallError> {
-        let mut script = mem::take(&mut self.dialogue.get_or_insert_default().script);
+        let mut script = mem::take(&mut self.dialogue().script);
         // Each answer is given once, so that an invalid one ends in an error that names it.
         let mut respond = |question: Question| match script.remove(question.key()) {
             Some(answer) => Ok((question.key().to_owned(), question.response(answer))),
@@ -106,46 +107,16 @@ impl GetRequest {
         .await
     }
 
-    pub(super) async fn sealed_round(&mut self) -> Result<Outcome, CallError> {
-        let Dialogue {
-            support,
-            responses,
-            state,
-            ..
-        } = *self.dialogue.take().unwrap_or_default();
-        #[cfg(feature = "audit")]
-        let audit = self.begin_audit();
-        let round = async {
-            let prompt = self.prompt.as_ref().map_err(CallError::clone)?;
-            let history = state.map(|state| self.open(prompt, &state)).transpose()?;
-            let mut history = history.unwrap_or_default();
-            Ok(match self.step(support, &mut history, responses).await? {
-                Step::Done(rendered) => Outcome::Rendered(rendered),
-                Step::Asked(questions) => Outcome::InputRequired {
-                    questions,
-                    state: self.seal(prompt, &history)?,
-                },
-            })
-        };
-        let outcome = round.await;
-        #[cfg(feature = "audit")]
-        if let Some(audit) = audit {
-            audit.end(outcome.as_ref().map(|outcome| match outcome {
-                Outcome::Rendered(rendered) => Some(rendered),
-                Outcome::InputRequired { .. } => None,
-            }));
-        }
-        outcome
-    }
-
     /// Runs the prompt until it ends or waits on a question, at which its future is dropped.
-    async fn step(
-        &self,
-        support: InputSupport,
-        history: &mut History,
-        responses: Map<String, Value>,
-    ) -> Result<Step, CallError> {
-        let round = Round::new(support, mem::take(&mut history.answers), responses);
+    pub(super) async fn asking_round(&mut self) -> Result<Outcome, CallError> {
+        let prompt = self.prompt.clone()?;
+        let (earlier, is_kept) = match mem::take(&mut self.dialogue().memory) {
+            Memory::Kept(history) => (history, true),
+            Memory::Sealed(Some(state)) => (self.open(&prompt, &state)?, false),
+            Memory::Sealed(None) => (History::default(), false),
+        };
+        let responses = mem::take(&mut self.dialogue().responses);
+        let round = Round::new(self.dialogue().support, earlier.answers, responses);
         let extras = Arc::new(Extras {
             round: Some(round),
             ..self.extras()
@@ -155,19 +126,22 @@ impl GetRequest {
         let _running = round.running();
         tokio::select! {
             biased;
-            result = self.run(&context) => return result.map(Step::Done),
+            result = self.run(&context) => return result.map(Outcome::Rendered),
             () = round.asked() => {}
         }
+
         let limit = context.limits().question_rounds;
-        if history.rounds >= limit {
+        if earlier.rounds >= limit {
             let message = format!("The request is over the limit of {limit} rounds of questions.");
             return Err(CallError::invalid(message));
         }
         let (questions, answers) = round.end();
-        *history = History {
-            rounds: history.rounds + 1,
-            answers,
-        };
-        Ok(Step::Asked(questions))
+        let rounds = earlier.rounds + 1;
+        let (history, mut state) = (History { rounds, answers }, String::new());
+        match is_kept {
+            true => self.dialogue().memory = Memory::Kept(history),
+            false => state = self.seal(&prompt, &history)?,
+        }
+        Ok(Outcome::InputRequired { questions, state })
     }
 }

@@ -115,7 +115,7 @@ pub(super) async fn read_requests(
     writer: &Writer<impl AsyncWrite>,
     outbox: mpsc::WeakSender<Buffer>,
 ) -> io::Result<()> {
-    let (mut reader, load) = (pin!(reader), &server.shared.load);
+    let (mut reader, load) = (pin!(reader), server.load());
     let limit = server.limits().message_bytes;
     let (mut lines, mut session, mut out) = (Lines::new(limit), Session::default(), Vec::new());
     while !lines.is_ended() && !server.is_stopping() {
@@ -163,7 +163,7 @@ pub(super) async fn read_requests(
 }
 
 fn spawn_reply(server: &Server, later: Later, bytes: usize, outbox: Outbox) {
-    let mut ticket = server.shared.load.ticket();
+    let mut ticket = server.load().ticket();
     if later.requests > 0 {
         ticket.add(later.requests, bytes);
     }

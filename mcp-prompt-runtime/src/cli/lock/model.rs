@@ -162,7 +162,7 @@ impl Lock {
 
 fn hash(bytes: &[u8]) -> String {
     let digest: [u8; 32] = Sha256::digest(bytes).into();
-    digest.iter().map(|byte| format!("{byte:02x}")).collect()
+    crate::digest::hex(&digest)
 }
 
 fn text(text: Option<impl Into<String>>) -> Option<Text> {

@@ -14,12 +14,10 @@ use http::{
     header::{CACHE_CONTROL, CONTENT_TYPE},
 };
 use http_body::{Body, Frame, SizeHint};
-use tokio::{
-    sync::mpsc,
-    time::{Instant, Sleep},
-};
+use tokio::time::{Instant, Sleep};
 
-use crate::{BoxFuture, buffer::Buffer, protocol::Status, server::Ticket};
+use super::messages::{Messages, Next};
+use crate::{buffer::Buffer, server::Ticket};
 
 /// Well under the minute after which common proxies drop a quiet stream.
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
@@ -37,41 +35,6 @@ struct Events {
     messages: Messages,
     keep_alive: Pin<Box<Sleep>>,
     _ticket: Option<Ticket>,
-}
-
-/// A request's notifications, in order, and then its reply.
-pub(super) struct Messages {
-    pub(super) queue: Option<mpsc::Receiver<Buffer>>,
-    pub(super) work: Option<BoxFuture<'static, Option<(Status, Buffer)>>>,
-    pub(super) reply: Option<(Status, Buffer)>,
-}
-
-pub(super) enum Next {
-    Notification(Buffer),
-    Reply(Status, Buffer),
-}
-
-impl Messages {
-    pub(super) fn poll_next(&mut self, cx: &mut Context<'_>) -> Poll<Option<Next>> {
-        if let Some(work) = &mut self.work
-            && let Poll::Ready(reply) = work.as_mut().poll(cx)
-        {
-            (self.work, self.reply) = (None, reply);
-        }
-        let queued = match (&mut self.queue, &self.work) {
-            (Some(queue), Some(_)) => ready!(queue.poll_recv(cx)),
-            (Some(queue), None) => queue.try_recv().ok(),
-            (None, _) => None,
-        };
-        Poll::Ready(match queued {
-            Some(message) => Some(Next::Notification(message)),
-            None if self.work.is_some() => return Poll::Pending,
-            None => self
-                .reply
-                .take()
-                .map(|(status, reply)| Next::Reply(status, reply)),
-        })
-    }
 }
 
 /// Keeps a request counted until the last of its reply has been written.

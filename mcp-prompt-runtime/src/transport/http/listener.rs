@@ -154,7 +154,7 @@ async fn route(
     flags: &Flags,
 ) -> Result<Response<ResponseBody>, Infallible> {
     let path = request.uri().path();
-    let authentication = server.shared.settings.http.authentication.as_ref();
+    let authentication = server.http_access().authentication.as_ref();
     let is_ours = path.strip_suffix('/').unwrap_or(path) == ENDPOINT
         || authentication.is_some_and(|authentication| authentication.is_metadata_path(path));
     let response = match is_ours {

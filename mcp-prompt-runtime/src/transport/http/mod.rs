@@ -5,6 +5,7 @@ mod body;
 mod eager;
 mod gate;
 mod listener;
+mod messages;
 mod refusal;
 mod request_body;
 mod service;

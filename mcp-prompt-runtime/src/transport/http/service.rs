@@ -13,8 +13,9 @@ use tokio::sync::mpsc;
 
 use super::{
     ResponseBody,
-    body::{Messages, Next, accepted_response, events_response, json_response},
+    body::{accepted_response, events_response, json_response},
     gate::{self, Accepted},
+    messages::{Messages, Next},
     refusal::Refused,
     request_body,
 };
@@ -44,16 +45,8 @@ impl HttpService {
     /// With an authentication hook, the path of the protected-resource metadata. Mount this same
     /// service there too.
     pub fn metadata_path(&self) -> Option<&str> {
-        Some(
-            self.0
-                .shared
-                .settings
-                .http
-                .authentication
-                .as_ref()?
-                .metadata_url
-                .path(),
-        )
+        let authentication = self.0.http_access().authentication.as_ref()?;
+        Some(authentication.metadata_url.path())
     }
 }
 
@@ -85,7 +78,7 @@ pub(super) async fn respond(
     peer: Option<IpAddr>,
 ) -> Result<Response<ResponseBody>, Refused> {
     let (mut head, body) = request.into_parts();
-    let access = &server.shared.settings.http;
+    let access = server.http_access();
     gate::check_source(access, &head)?;
     if let Some(authentication) = &access.authentication {
         if let Some(metadata) = authentication.metadata(&head) {
@@ -94,7 +87,7 @@ pub(super) async fn respond(
         head = Box::pin(authentication.authenticate(head, server.limits().http_read_time)).await?;
     }
     let accepted = gate::check_post(&head)?;
-    let mut ticket = server.shared.load.ticket();
+    let mut ticket = server.load().ticket();
     let message = request_body::read(body, server.limits(), &mut ticket).await?;
 
     server.caller = Caller::from_extensions(head.extensions);

@@ -1,0 +1,105 @@
+//! The one visibility check, and the look-ups that are built on it.
+
+use std::sync::Arc;
+
+use super::{CallError, ErrorKind, Server, contain, trace};
+use crate::{
+    Prompt,
+    catalog::{Listing, Snapshot},
+    spelling,
+};
+
+impl Server {
+    /// The prompt with this name or alias, if the caller may see it.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::UnknownPrompt`], with the nearest name that the caller may see.
+    pub fn prompt(&self, name: &str) -> Result<Arc<Prompt>, CallError> {
+        self.find(Listing::Prompts, name)
+    }
+
+    /// Whether [`prompt`](Self::prompt) would find one, without the search for the nearest name.
+    pub fn has_prompt(&self, name: &str) -> bool {
+        self.look_up(Listing::Prompts, name).is_some()
+    }
+
+    /// Whether the caller is sure to see all of this snapshot, so that a list needs no checks.
+    pub(super) fn hides_nothing(&self, snapshot: &Snapshot) -> bool {
+        !snapshot.has_restrictions && self.shared.settings.filter.is_none() && !self.is_locked_out()
+    }
+
+    /// An adapter cannot run the authentication hook, and must not be a way around it.
+    fn is_locked_out(&self) -> bool {
+        #[cfg(feature = "http")]
+        if self.shared.settings.http.authentication.is_some() && self.caller.is_anonymous_remote() {
+            static LOGGED: std::sync::Once = std::sync::Once::new();
+            let detail = "the server has an authentication hook, which adapters do not run, so \
+                          their callers see no prompts until they are given a `Principal`";
+            LOGGED.call_once(|| trace::log_fault("unauthenticated", None, detail));
+            return true;
+        }
+        false
+    }
+
+    /// Fails closed: a check that panics hides the prompt.
+    pub(super) fn may_see(&self, prompt: &Prompt) -> bool {
+        let principal = self.caller.principal();
+        let is_granted = |scope: &String| principal.is_some_and(|who| who.has_scope(scope));
+        let authors_checks = || {
+            let filter = self.shared.settings.filter.as_ref();
+            prompt
+                .about
+                .visible
+                .as_ref()
+                .is_none_or(|visible| visible(principal))
+                && filter.is_none_or(|filter| filter(principal, prompt))
+        };
+        !self.is_locked_out()
+            && prompt.scopes().iter().all(is_granted)
+            && contain::call(authors_checks).unwrap_or_else(|_| {
+                trace::log_fault("panic", Some(prompt.name()), "a visibility check panicked");
+                false
+            })
+    }
+
+    pub(super) fn visible<'a>(
+        &self,
+        snapshot: &'a Snapshot,
+        listing: Listing,
+    ) -> impl Iterator<Item = &'a Arc<Prompt>> {
+        snapshot
+            .sorted(listing)
+            .iter()
+            .filter(|prompt| self.may_see(prompt))
+    }
+
+    pub(super) fn find(&self, listing: Listing, name: &str) -> Result<Arc<Prompt>, CallError> {
+        self.look_up(listing, name)
+            .ok_or_else(|| self.unknown(listing, name))
+    }
+
+    fn look_up(&self, listing: Listing, name: &str) -> Option<Arc<Prompt>> {
+        let catalog = &self.shared.catalog;
+        let named = catalog.peek().named(name).cloned();
+        let is_listed =
+            |prompt: &Prompt| listing == Listing::Prompts || catalog.rules.is_tool(prompt);
+        named.filter(|prompt| is_listed(prompt) && self.may_see(prompt))
+    }
+
+    /// Built only from what the caller may see, so a hidden prompt reads as an absent one.
+    fn unknown(&self, listing: Listing, name: &str) -> CallError {
+        let snapshot = self.shared.catalog.snapshot();
+        let names = self.visible(&snapshot, listing).map(|prompt| prompt.name());
+        let hint = spelling::nearest(name, names).map(|name| format!(" Did you mean `{name}`?"));
+        let noun = match listing {
+            Listing::Prompts => "prompt",
+            Listing::Tools => "tool",
+        };
+        let message = format!(
+            "There is no {noun} of that name.{}",
+            hint.unwrap_or_default()
+        );
+        CallError::new(ErrorKind::UnknownPrompt, message)
+    }
+}
