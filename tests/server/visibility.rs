@@ -235,3 +235,23 @@ fn a_list_that_can_differ_cannot_be_public() {
     let scoped = Prompt::builder("scoped").scopes(["a"]).render(|_| "");
     assert!(problems(public.update(Update::new().add(scoped)))[0].contains("public_list"));
 }
+
+#[test]
+fn debug_output_holds_no_hidden_prompt_and_no_value() {
+    let server = with_only([saying("open", ""), saying("hidden", "")]);
+    let server = server.filter(|_, prompt| prompt.name() == "open");
+    let server = server.build().unwrap();
+    let request = server.request("open").arguments([("word", "swordfish")]);
+    let shown = (
+        request,
+        server.page(None),
+        server.changes(),
+        server.checkpoint(),
+    );
+    let shown = format!("{shown:?}");
+    assert!(shown.contains("open"), "{shown}");
+    assert!(
+        !shown.contains("hidden") && !shown.contains("swordfish"),
+        "{shown}"
+    );
+}

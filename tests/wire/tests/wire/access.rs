@@ -218,3 +218,20 @@ async fn a_client_that_sends_a_large_body_before_it_reads_still_sees_the_refusal
     let large = whoami().map(|body| body + &" ".repeat(15 << 20));
     assert_eq!(connection.call(large).await.status(), 401);
 }
+
+#[tokio::test]
+async fn a_heads_debug_output_holds_no_token() {
+    let (sender, shown) = std::sync::mpsc::channel();
+    let resource = ProtectedResource::new("https://mcp.example/mcp", ["https://id.example"]);
+    let server = builder().authenticate(resource, move |head| {
+        sender.send(format!("{head:?}")).unwrap();
+        async { Err(AuthError::invalid_token()) }
+    });
+    let request = whoami().with("authorization", "Bearer swordfish");
+    call(&server.build().unwrap(), request).await;
+    let shown = shown.try_recv().unwrap();
+    assert!(
+        shown.contains("POST") && !shown.contains("swordfish"),
+        "{shown}"
+    );
+}
