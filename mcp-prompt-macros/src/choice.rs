@@ -127,9 +127,9 @@ fn check_collisions(units: &[(&syn::Ident, Vec<LitStr>)], mistakes: &mut Mistake
     for (variant, spellings) in units {
         for spelling in spellings {
             let text = spelling.value();
-            let letters = text
-                .chars()
-                .filter(|&c| !matches!(c, '-' | '_') && !c.is_whitespace());
+            let letters = text.chars().filter(|&c| {
+                !matches!(c, '-' | '_' | '\u{2010}'..='\u{2014}') && !c.is_whitespace()
+            });
             let folded: String = letters.flat_map(char::to_lowercase).collect();
             if folded.is_empty() {
                 mistakes.at(

@@ -1,7 +1,7 @@
 //! The `key`, `key = value` and `key(..)` lists of all our attributes.
 
 use proc_macro2::{Group, Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::{
     Attribute, Expr, Meta, Token,
     ext::IdentExt,
@@ -38,7 +38,9 @@ pub const fn repeated(name: &'static str, usage: &'static str) -> Known {
 pub const CRATE: Known = once("crate", "crate = path::to::mcp_prompt");
 
 /// What other libraries call a key, or what people look for, with the answer.
-const MISCONCEPTIONS: [(&str, &str); 4] = [
+const MISCONCEPTIONS: [(&str, &str); 6] = [
+    ("min", BY_RANGE),
+    ("max", BY_RANGE),
     ("system", NO_SYSTEM_ROLE),
     ("role", NO_SYSTEM_ROLE),
     ("required", BY_TYPE),
@@ -46,6 +48,7 @@ const MISCONCEPTIONS: [(&str, &str); 4] = [
 ];
 pub const NO_SYSTEM_ROLE: &str = "MCP has no system role, since the host owns the system prompt; \
                                   put instructions in the first user message";
+const BY_RANGE: &str = "limit a number with `range = 1..=50`, and text or a list with `max_len`";
 const BY_TYPE: &str = "an argument is required unless it is an `Option` or has a `default`";
 
 pub enum Value {
@@ -71,6 +74,15 @@ impl Key {
             _ => self.misused(mistakes),
         }
         None
+    }
+
+    /// A value that may be several, as `key = [a, b]` or `key(a, b)`.
+    pub fn items(self, mistakes: &mut Mistakes) -> Option<Expr> {
+        let Value::List(group) = &self.value else {
+            return self.expr(mistakes);
+        };
+        let items = group.stream();
+        mistakes.note(syn::parse2(quote_spanned!(group.span()=> [#items])))
     }
 
     pub fn list(self, mistakes: &mut Mistakes) -> Option<Group> {
@@ -149,6 +161,9 @@ impl Keys {
             let names: Vec<_> = known.iter().map(|key| key.name).collect();
             let advice = match MISCONCEPTIONS.iter().find(|(key, _)| name == key) {
                 Some(&(_, answer)) => answer.to_owned(),
+                None if name == "name" && names.contains(&"rename") => {
+                    "did you mean `rename`?".to_owned()
+                }
                 None => advice(&name.to_string(), &names),
             };
             return mistakes.at(&name, format!("unknown key `{name}`; {advice}"));
@@ -183,10 +198,24 @@ impl Keys {
 
     pub fn flag(&mut self, name: &str, mistakes: &mut Mistakes) -> Option<Ident> {
         let key = self.take(name)?;
-        if !matches!(key.value, Value::Flag) {
-            key.misused(mistakes);
+        match &key.value {
+            Value::Flag => {}
+            Value::Expr(expr) => match crate::tokens::literal(expr) {
+                Some(syn::Lit::Bool(is_on)) => return is_on.value.then_some(key.name),
+                _ => key.misused(mistakes),
+            },
+            Value::List(_) => key.misused(mistakes),
         }
         Some(key.name)
+    }
+
+    /// A path or a closure. serde's habit is to quote the path, so that is taken too.
+    pub fn function(&mut self, name: &str, mistakes: &mut Mistakes) -> Option<Expr> {
+        let function = self.expr(name, mistakes)?;
+        match crate::tokens::string(&function) {
+            Some(quoted) => mistakes.note(quoted.parse().map(Expr::Path)),
+            None => Some(function),
+        }
     }
 
     /// The path of the `mcp-prompt` crate.

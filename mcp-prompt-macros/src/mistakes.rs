@@ -3,29 +3,42 @@
 use std::fmt::Display;
 
 use proc_macro2::TokenStream;
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 
 #[derive(Default)]
-pub struct Mistakes(Vec<syn::Error>);
+pub struct Mistakes {
+    certain: Vec<syn::Error>,
+    /// Errors under `#[cfg]`s, which may never hold.
+    conditional: TokenStream,
+}
 
 impl Mistakes {
     pub fn at(&mut self, tokens: impl ToTokens, message: impl Display) {
-        self.0.push(syn::Error::new_spanned(tokens, message));
+        self.certain.push(syn::Error::new_spanned(tokens, message));
     }
 
     /// The value, or nothing once the error is noted.
     pub fn note<T>(&mut self, result: syn::Result<T>) -> Option<T> {
-        result.map_err(|error| self.0.push(error)).ok()
+        result.map_err(|error| self.certain.push(error)).ok()
+    }
+
+    /// Adds mistakes that are only reported where the `cfgs` hold.
+    pub fn add_under(&mut self, cfgs: &[syn::Attribute], found: Self) {
+        for error in found.certain.into_iter().flatten() {
+            let error = error.into_compile_error();
+            self.conditional.extend(quote!(#(#cfgs)* #error));
+        }
     }
 
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.certain.len()
     }
 }
 
 impl ToTokens for Mistakes {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(self.0.iter().map(syn::Error::to_compile_error));
+        tokens.extend(self.certain.iter().map(syn::Error::to_compile_error));
+        self.conditional.to_tokens(tokens);
     }
 }
 

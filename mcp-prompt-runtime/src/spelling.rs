@@ -31,7 +31,9 @@ pub(crate) fn folded(text: &str) -> String {
 }
 
 pub(crate) fn folded_letters(text: &str) -> impl Iterator<Item = char> {
-    let significant = |c: &char| !matches!(c, '-' | '_') && !c.is_whitespace();
+    // Word processors turn `-` into one of U+2010 to U+2014.
+    let significant =
+        |c: &char| !matches!(c, '-' | '_' | '\u{2010}'..='\u{2014}') && !c.is_whitespace();
     text.chars()
         .filter(significant)
         .flat_map(char::to_lowercase)

@@ -143,3 +143,26 @@ async fn parse_reads_an_item_or_the_whole() {
     accepts(&server, "each", &[("a, ff", "[10, 255]")]).await;
     accepts(&server, "whole", &[("a,b", "[97, 44, 98]")]).await;
 }
+
+#[tokio::test]
+async fn what_is_nearly_an_array_never_gives_broken_items() {
+    let server = serve(module_path!());
+    let texts = [
+        r#"["a", "b",]"#,
+        "[\r\n \"a\",\r\n \"b\",\r\n]",
+        "\u{feff}[\"a\",\"b\"]",
+    ];
+    accepts(&server, "texts", &texts.map(|text| (text, "a|b"))).await;
+    let broken = ["['a', 'b']", "[“a”, “b”]", r#"["a" "b"]"#];
+    refuses(&server, "texts", &broken, "looks like a JSON array").await;
+
+    let numbers = ["[1,2,]", "['1', '2']", "1,\n2,\n", "[01, 02]"];
+    accepts(&server, "numbers", &numbers.map(|text| (text, "[1, 2]"))).await;
+    refuses(
+        &server,
+        "numbers",
+        &["[1,000]", "1 200", "1 2"],
+        "ambiguous",
+    )
+    .await;
+}

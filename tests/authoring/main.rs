@@ -7,7 +7,9 @@ mod flatten;
 mod injection;
 mod lists;
 mod properties;
+mod results;
 mod serde_values;
+mod spellings;
 mod templates;
 mod values;
 

@@ -45,6 +45,7 @@ echo! {
     huge(u128);
     tiny(i128);
     ranged(#[arg(range = 1..51)] u32);
+    positive(#[arg(default = "3")] std::num::NonZeroU8);
     float(f64);
     share(#[arg(range = 0.1..=0.7)] f32);
     flag(bool);
@@ -154,7 +155,7 @@ async fn integers() {
     accepts(&server, "tiny", &[(&least, &least)]).await;
 
     let bad = [
-        "1.5", "five", "1e3", "0x10", "_1", "1__0", "--1", "+", ".", "5,0", "1 000",
+        "1.5", "five", "1e3", "0x10", "_1", "1__0", "--1", "+", ".", "5,0", "1 2",
     ];
     refuses(&server, "integer", &bad, "`v` must be a whole number.").await;
     refuses(
@@ -334,4 +335,49 @@ async fn one_error_has_every_problem_in_declaration_order() {
         get(&server, "several", &sent).await.unwrap(),
         several(1, "b", false, None)
     );
+}
+
+#[tokio::test]
+async fn pasted_values_read_as_clean_ones() {
+    let server = serve(module_path!());
+    for text in [
+        "1 000",
+        "1\u{202f}000",
+        "１０００",
+        "1000.",
+        "\"1000\"",
+        "\u{feff}1000\u{200b}\r\n",
+    ] {
+        accepts(&server, "integer", &[(text, "1000")]).await;
+        accepts(&server, "float", &[(text, "1000.0")]).await;
+    }
+    refuses(
+        &server,
+        "integer",
+        &["1 00", "1 0000", "- 5", ".", "\"5"],
+        "a whole number",
+    )
+    .await;
+    refuses(&server, "integer", &["１，０００"], "ambiguous").await;
+    accepts(&server, "flag", &[("'Yes'", "true")]).await;
+    for text in ["“TypeScript”", "type\u{2011}script", "\u{feff}typescript"] {
+        accepts(&server, "language", &[(text, "TypeScript")]).await;
+    }
+    accepts(&server, "address", &[("\u{feff}::1\n", "::1")]).await;
+}
+
+#[tokio::test]
+async fn a_non_zero_integer_reads_as_others_do() {
+    let server = serve(module_path!());
+    accepts(&server, "positive", &[("5.0", "5"), ("", "3")]).await;
+    refuses(&server, "positive", &["0", "-1", "256"], "from 1 to 255").await;
+}
+
+#[tokio::test]
+async fn a_choice_completes_under_any_separator() {
+    let server = serve(module_path!());
+    for typed in ["type-s", "type_s", "Type S"] {
+        let found = crate::complete(&server, "language", "v", typed, &[]).await;
+        assert_eq!(found, ["type-script"]);
+    }
 }

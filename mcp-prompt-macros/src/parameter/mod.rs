@@ -82,7 +82,7 @@ impl Parameter {
             Value::Flag => Some(
                 syn::parse_quote_spanned!(key.name.span()=> ::core::default::Default::default()),
             ),
-            _ => key.expr(mistakes),
+            _ => key.expr(mistakes).map(vec_as_array),
         });
         let is_named = |name| move |attribute: &&Attribute| attribute.path().is_ident(name);
         let mut parameter = Self {
@@ -103,7 +103,7 @@ impl Parameter {
             range: keys.expr("range", mistakes),
             max_len: keys.expr("max_len", mistakes),
             allow_empty: keys.flag("allow_empty", mistakes).is_some(),
-            validate: keys.expr("validate", mistakes),
+            validate: keys.function("validate", mistakes),
             complete: keys.expr("complete", mistakes),
         };
         if mistakes.count() > before && matches!(parameter.reading, Reading::ByType) {
@@ -178,6 +178,18 @@ fn binding(pattern: &Pat) -> Option<&Ident> {
     }
 }
 
+/// The items of an array are converted one by one, so that `"a"` will do for a `String`.
+fn vec_as_array(default: Expr) -> Expr {
+    let Expr::Macro(syn::ExprMacro { mac, .. }) = tokens::ungrouped(&default) else {
+        return default;
+    };
+    let items = &mac.tokens;
+    match syn::parse2(quote::quote_spanned!(default.span()=> [#items])) {
+        Ok(array @ Expr::Array(_)) if mac.path.is_ident("vec") => array,
+        _ => default,
+    }
+}
+
 fn reading(keys: &mut Keys, mistakes: &mut Mistakes) -> Reading {
     if keys.flag("flatten", mistakes).is_some() {
         for name in keys.names().cloned().collect::<Vec<_>>() {
@@ -189,7 +201,10 @@ fn reading(keys: &mut Keys, mistakes: &mut Mistakes) -> Reading {
         }
         return Reading::Flatten;
     }
-    match (keys.flag("serde", mistakes), keys.expr("parse", mistakes)) {
+    match (
+        keys.flag("serde", mistakes),
+        keys.function("parse", mistakes),
+    ) {
         (Some(serde), Some(_)) => {
             mistakes.at(
                 serde,

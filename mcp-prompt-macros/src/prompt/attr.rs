@@ -98,14 +98,18 @@ impl Attr {
                 mistakes,
             );
         }
-        for method in ["title", "description", "visible"] {
+        for method in ["title", "description"] {
             if let Some(value) = keys.expr(method, mistakes) {
                 attr.call(method, &value);
             }
         }
+        if let Some(visible) = keys.function("visible", mistakes) {
+            attr.call("visible", &visible);
+        }
         for method in ["aliases", "tags", "scopes"] {
             if let Some(names) = keys
-                .expr(method, mistakes)
+                .take(method)
+                .and_then(|key| key.items(mistakes))
                 .and_then(|names| list(&names, mistakes))
             {
                 attr.call(method, &names);

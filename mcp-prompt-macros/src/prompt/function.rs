@@ -7,6 +7,7 @@ use syn::{
     parse::{Parse, ParseStream},
 };
 
+use super::conditional;
 use crate::{mistakes::Mistakes, parameter::Parameter, tokens};
 
 pub struct Function {
@@ -36,18 +37,24 @@ impl Function {
     /// Nothing if a request could never call it.
     pub fn parameters(&self, mistakes: &mut Mistakes) -> Option<Vec<Parameter>> {
         let is_callable = self.check_callable(mistakes);
-        let inputs = self.signature.inputs.iter().enumerate();
-        let parameters = inputs.filter_map(|(index, input)| match input {
-            FnArg::Typed(input) => Some(Parameter::new(
-                index,
-                &input.attrs,
-                (*input.pat).clone(),
-                &input.ty,
-                mistakes,
-            )),
-            FnArg::Receiver(_) => None,
-        });
-        Some(parameters.collect()).filter(|_| is_callable)
+        let mut parameters = Vec::new();
+        for (index, input) in self.signature.inputs.iter().enumerate() {
+            let FnArg::Typed(input) = input else { continue };
+            let read = |attributes: &[Attribute], mistakes: &mut Mistakes| {
+                Parameter::new(index, attributes, (*input.pat).clone(), &input.ty, mistakes)
+            };
+            match conditional::alternatives(&input.attrs).as_slice() {
+                [only] => parameters.push(read(only, mistakes)),
+                // They share an index, since `#[cfg]` keeps only one of them.
+                several => parameters.extend(several.iter().map(|attributes| {
+                    let mut own = Mistakes::default();
+                    let parameter = read(attributes, &mut own);
+                    mistakes.add_under(&parameter.cfgs, own);
+                    parameter
+                })),
+            }
+        }
+        is_callable.then_some(parameters)
     }
 
     fn check_callable(&self, mistakes: &mut Mistakes) -> bool {
@@ -95,11 +102,7 @@ impl Function {
                         .attrs
                         .push(syn::parse_quote!(#[allow(unused_variables)]));
                 }
-                input.attrs.retain(|attribute| {
-                    !["arg", "doc"]
-                        .iter()
-                        .any(|ours| attribute.path().is_ident(ours))
-                });
+                input.attrs = conditional::without_ours(&input.attrs);
             }
         }
         let Self {

@@ -1,6 +1,7 @@
 //! `#[prompt]`.
 
 mod attr;
+mod conditional;
 mod example;
 mod function;
 mod registration;

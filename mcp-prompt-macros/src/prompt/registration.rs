@@ -119,9 +119,10 @@ fn finish(
     let for_template = local("values");
     // They are converted before the function takes them.
     let convert = template.map(|Template { values, .. }| quote!(let #for_template = #values;));
+    let result = quote_spanned!(returned=> __mcp::returned(&#output).sendable(#output));
     let render = match template {
-        Some(_) => quote_spanned!(returned=> __TEMPLATE.render(#call, #for_template, #output)),
-        None => quote_spanned!(returned=> __mcp::IntoRendered::into_rendered(#output)),
+        Some(_) => quote_spanned!(returned=> __TEMPLATE.render(#call, #for_template, #result)),
+        None => quote_spanned!(returned=> __mcp::IntoRendered::into_rendered(#result)),
     };
     let (finish, run) = match (signature.asyncness, &attr.blocking) {
         (Some(_), _) => (

@@ -159,7 +159,13 @@ impl Argument {
     #[inline]
     pub(crate) fn is_given(&self, text: &str) -> bool {
         let is_text = matches!(self.format, Format::Text) && !self.is_list;
-        self.allow_empty || !if is_text { text } else { text.trim_start() }.is_empty()
+        self.allow_empty
+            || !if is_text {
+                text
+            } else {
+                super::tidy::trimmed(text)
+            }
+            .is_empty()
     }
 }
 

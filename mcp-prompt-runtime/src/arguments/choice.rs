@@ -5,6 +5,7 @@ use std::{error::Error, fmt};
 use super::{
     format::Format,
     parser::{Owned, Scalar, Typed},
+    tidy::{trimmed, unquoted},
 };
 use crate::spelling::{clipped, folded, folded_letters};
 
@@ -64,6 +65,7 @@ pub fn parse_choice<T: Choice>(text: &str) -> Result<T, UnknownChoice> {
 
 fn position(variants: &[&[&str]], text: &str) -> Option<usize> {
     let exact = variants.iter().position(|names| names.contains(&text));
+    let text = unquoted(text);
     let has_alike = |names: &&[&str]| names.iter().any(|name| is_alike(name, text));
     exact.or_else(|| variants.iter().position(has_alike))
 }
@@ -71,7 +73,8 @@ fn position(variants: &[&[&str]], text: &str) -> Option<usize> {
 /// The name among `variants` that the text spells.
 pub(super) fn find<'a>(variants: &'a [Variant], text: &str) -> Option<&'a str> {
     let mut names = variants.iter().map(|variant| &*variant.name);
-    let exact = names.clone().find(|&name| name == text.trim());
+    let exact = names.clone().find(|&name| name == trimmed(text));
+    let text = unquoted(text);
     exact.or_else(|| names.find(|name| is_alike(name, text)))
 }
 
@@ -124,7 +127,8 @@ impl Scalar for bool {
 
     fn parser() -> (Self::Parser, Format) {
         let parser = Owned::new(|text, site| {
-            let is = |word: &str| word.eq_ignore_ascii_case(text.trim());
+            let text = unquoted(text);
+            let is = |word: &str| word.eq_ignore_ascii_case(text);
             if ["true", "yes", "on", "1"].into_iter().any(is) {
                 Ok(true)
             } else if ["false", "no", "off", "0"].into_iter().any(is) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Argument, format::Format, list};
-use crate::{BoxFuture, Call, Completion, PromptError, Suggestions};
+use crate::{BoxFuture, Call, Completion, PromptError, Suggestions, spelling};
 
 /// Each suggestion for a list repeats the items before it, so a long list gets none.
 const LONGEST_LIST: usize = 4 << 10;
@@ -49,8 +49,16 @@ impl Argument {
                 suggestions.offer_with_aliases("false", &["no"]);
             }
             (None, format) => {
-                for variant in format.variants() {
-                    suggestions.offer_with_aliases(&variant.name, variant.aliases);
+                let offer = |suggestions: &mut Suggestions| {
+                    for variant in format.variants() {
+                        suggestions.offer_with_aliases(&variant.name, variant.aliases);
+                    }
+                };
+                offer(&mut suggestions);
+                // Reading a choice ignores separators, so `type_s` is on its way to `type-script`.
+                if suggestions.is_empty() {
+                    suggestions = Suggestions::new(&spelling::folded(typed));
+                    offer(&mut suggestions);
                 }
             }
         }

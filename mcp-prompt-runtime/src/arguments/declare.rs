@@ -120,7 +120,7 @@ impl Argument {
         parse: impl Fn(&str) -> Result<T, E> + Send + Sync + 'static,
     ) -> Self {
         let argument = Self::with_format(name.into(), Format::Custom, false);
-        argument.read_by(move |text, _| authors_verdict(parse(text.trim())))
+        argument.read_by(move |text, _| authors_verdict(parse(super::tidy::trimmed(text))))
     }
 
     /// A required argument that serde reads from JSON, or from bare text for a string-like type.

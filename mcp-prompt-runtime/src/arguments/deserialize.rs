@@ -12,6 +12,7 @@ use super::{
     format::Format,
     list,
     parser::{Owned, Site},
+    tidy::trimmed,
 };
 use crate::json::{self, Unparsed};
 
@@ -51,7 +52,7 @@ impl<T: DeserializeOwned> Owned<T> {
 }
 
 fn parse<T: DeserializeOwned>(text: &str, site: Site<'_>) -> Result<T, String> {
-    let text = text.trim();
+    let text = trimmed(text);
     let unparsed = match json::parse(text, site.json_depth) {
         Ok(value) => return Ok(value),
         Err(unparsed) => unparsed,
@@ -66,7 +67,7 @@ fn parse<T: DeserializeOwned>(text: &str, site: Site<'_>) -> Result<T, String> {
         });
     }
     let variants = format.variants();
-    let bare = choice::find(variants, text.trim_matches('"')).unwrap_or(text);
+    let bare = choice::find(variants, text).unwrap_or(text);
     T::deserialize(Value::from(bare)).map_err(|_| match variants {
         [] => site.unexpected(),
         _ => choice::refusal(variants.iter().map(|variant| &*variant.name), text),

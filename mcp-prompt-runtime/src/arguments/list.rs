@@ -2,7 +2,7 @@
 
 use serde_json::value::RawValue;
 
-use super::{format::Format, number::could_be_thousands, parser::Site};
+use super::{format::Format, number::could_be_thousands, parser::Site, tidy::trimmed};
 use crate::json::{self, Unparsed};
 
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
@@ -10,7 +10,7 @@ const LINE_ENDS: [char; 2] = ['\n', '\r'];
 /// The items, trimmed and without empty ones, checked against the argument's limits.
 pub(super) fn items<'a>(text: &'a str, site: Site<'a>) -> Result<Vec<&'a str>, String> {
     let argument = site.argument;
-    let items = split(text.trim(), site)?;
+    let items = split(trimmed(text), site)?;
     match argument.max_len {
         Some(most) if items.len() > most => Err(site.too_long(most)),
         _ if items.is_empty() && argument.is_required() && !argument.allow_empty => {
@@ -20,13 +20,26 @@ pub(super) fn items<'a>(text: &'a str, site: Site<'a>) -> Result<Vec<&'a str>, S
     }
 }
 
-fn split<'a>(text: &'a str, site: Site<'a>) -> Result<Vec<&'a str>, String> {
+fn split<'a>(mut text: &'a str, site: Site<'a>) -> Result<Vec<&'a str>, String> {
     let format = &site.argument.format;
+    // No such item holds a bracket or ends in a comma, so those can only belong to the list.
+    let is_plain = format.is_number() || matches!(format, Format::Bool | Format::Choice(_));
     if text.starts_with('[') {
-        match json::parse::<Vec<&RawValue>>(text, site.json_depth) {
+        match json::parse::<Vec<&RawValue>>(without_last_comma(text, site), site.json_depth) {
             Ok(array) => return of_array(&array, site),
             Err(Unparsed::TooDeep) => return Err(too_deep(site)),
             Err(_) => {}
+        }
+        match text[1..].strip_suffix(']').map(str::trim) {
+            Some(inside) if is_plain => text = inside,
+            Some(inside) if inside.starts_with(['"', '\'', '“', '‘']) => {
+                return Err(
+                    "looks like a JSON array but is not one: put each item in straight \
+                            double quotes, or write one item a line"
+                        .to_owned(),
+                );
+            }
+            _ => {}
         }
     }
     if matches!(format, Format::Json(_))
@@ -36,7 +49,11 @@ fn split<'a>(text: &'a str, site: Site<'a>) -> Result<Vec<&'a str>, String> {
         return Ok(vec![text]);
     }
     if text.contains(LINE_ENDS) {
-        return Ok(tidy(text.split(LINE_ENDS)));
+        let lines = text.split(LINE_ENDS).map(|line| match is_plain {
+            true => line.trim_end().trim_end_matches(','),
+            false => line,
+        });
+        return Ok(tidy(lines));
     }
     let mut neighbours = text.split(',').zip(text.split(',').skip(1));
     if format.is_number() && neighbours.any(|(before, after)| could_be_thousands(before, after)) {
@@ -47,6 +64,15 @@ fn split<'a>(text: &'a str, site: Site<'a>) -> Result<Vec<&'a str>, String> {
         );
     }
     Ok(tidy(text.split(',')))
+}
+
+/// `["a", "b",]` as JSON has it.
+fn without_last_comma<'a>(text: &'a str, site: Site<'a>) -> &'a str {
+    let open = text.strip_suffix(']').map(str::trim_end);
+    match open.and_then(|open| open.strip_suffix(',')) {
+        Some(items) => &site.values.keep(vec![format!("{items}]")])[0],
+        None => text,
+    }
 }
 
 fn of_array<'a>(array: &[&'a RawValue], site: Site<'a>) -> Result<Vec<&'a str>, String> {
@@ -67,10 +93,7 @@ fn of_array<'a>(array: &[&'a RawValue], site: Site<'a>) -> Result<Vec<&'a str>, 
 }
 
 fn tidy<'a>(items: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    items
-        .map(str::trim)
-        .filter(|item| !item.is_empty())
-        .collect()
+    items.map(trimmed).filter(|item| !item.is_empty()).collect()
 }
 
 pub(super) fn too_deep(site: Site<'_>) -> String {

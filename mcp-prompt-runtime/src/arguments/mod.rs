@@ -13,6 +13,7 @@ pub(crate) mod parser;
 mod problem;
 pub(crate) mod reader;
 mod schema;
+pub(crate) mod tidy;
 mod values;
 
 pub use argument::Argument;

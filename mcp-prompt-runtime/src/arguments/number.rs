@@ -4,6 +4,7 @@ use std::{
     borrow::Cow,
     cmp::Ordering,
     fmt,
+    num::NonZero,
     ops::{Bound, RangeBounds},
     str::FromStr,
 };
@@ -11,6 +12,7 @@ use std::{
 use super::{
     format::Format,
     parser::{Owned, Scalar, Site, Typed},
+    tidy::unquoted,
 };
 
 /// A value of any primitive number type, held exactly.
@@ -146,19 +148,43 @@ impl fmt::Display for Range {
     }
 }
 
-/// Without the `_` between digits, and with the minus sign of word processors made plain.
-fn plain(text: &str) -> Cow<'_, str> {
-    let text = text.trim();
-    if !text.contains(['_', '\u{2212}']) {
-        return text.into();
+/// The number in ASCII, without what groups its digits.
+fn plain<'a>(text: &'a str, site: Site<'_>) -> Result<Cow<'a, str>, String> {
+    let text = unquoted(text);
+    if text.is_ascii() && !text.contains(['_', ' ']) {
+        return Ok(text.into());
     }
+    let text: String = text.chars().map(as_ascii).collect();
     let is_digit = |c: char| c.is_ascii_digit();
-    let is_between_digits = |(at, _): (usize, &str)| {
-        text[..at].ends_with(is_digit) && text[at + 1..].starts_with(is_digit)
+    let groups_digits = |(at, mark): (usize, &str)| {
+        let following = text[at + 1..].bytes().take_while(u8::is_ascii_digit);
+        let following = following.count();
+        text[..at].ends_with(is_digit) && (following == 3 || (mark == "_" && following > 0))
     };
-    match text.match_indices('_').all(is_between_digits) {
-        true => text.replace('_', "").replace('\u{2212}', "-").into(),
+    if site.argument.is_list && text.contains(' ') && text.split(' ').all(is_digits) {
+        return Err("has a space that is ambiguous: put a comma between items, \
+                    and write each number without a space"
+            .to_owned());
+    }
+    // In a list, a space could also be meant to separate items.
+    let marks: &[char] = if site.argument.is_list {
+        &['_']
+    } else {
+        &['_', ' ']
+    };
+    Ok(match text.match_indices(marks).all(groups_digits) {
+        true => text.replace(marks, "").into(),
         false => text.into(),
+    })
+}
+
+/// Word processors give a true minus and no-break spaces, and East Asian keyboards wide forms.
+fn as_ascii(c: char) -> char {
+    match c {
+        '\u{2212}' => '-',
+        '\u{a0}' | '\u{2009}' | '\u{202f}' => ' ',
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c),
+        _ => c,
     }
 }
 
@@ -176,7 +202,7 @@ pub(super) fn could_be_thousands(before: &str, after: &str) -> bool {
 fn integer(text: &str, limits: Range, site: Site<'_>) -> Result<Number, String> {
     let number = match text.parse::<u64>() {
         Ok(number) => Some(Number::Natural(number.into())),
-        Err(_) => loose_integer(&plain(text), site)?,
+        Err(_) => loose_integer(&plain(text, site)?, site)?,
     };
     let allowed = site.argument.range.map_or(limits, |own| own.within(limits));
     let in_range = |&number: &Number| {
@@ -197,7 +223,7 @@ fn loose_integer(text: &str, site: Site<'_>) -> Result<Option<Number>, String> {
                 .to_owned(),
         );
     }
-    let has_no_fraction = !rest.is_empty() && rest.bytes().all(|byte| byte == b'0');
+    let has_no_fraction = rest.bytes().all(|byte| byte == b'0');
     if !is_digits(whole) || !has_no_fraction || digits.contains(',') {
         return Err(site.unexpected());
     }
@@ -213,7 +239,8 @@ fn float<T: FromStr + Copy + Into<Number>>(text: &str, site: Site<'_>) -> Result
     let is_allowed = |number: Number| {
         number.as_f64().is_finite() && site.argument.range.is_none_or(|own| own.contains(number))
     };
-    match plain(text).parse::<T>() {
+    let text = plain(text, site)?;
+    match text.parse::<T>() {
         Ok(number) if is_allowed(number.into()) => Ok(number),
         Err(_) if text.contains(',') && text.contains(|c: char| c.is_ascii_digit()) => {
             Err("must use a point for decimals, and no comma".to_owned())
@@ -261,6 +288,30 @@ macro_rules! integers {
 integers!(
     u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize
 );
+
+macro_rules! positive_integers {
+    ($($integer:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl Ranged<$integer> for NonZero<$integer> {}
+
+        impl Scalar for NonZero<$integer> {
+            // It has no literals, so a default may be a string.
+            type Parser = Owned<Self>;
+
+            fn parser() -> (Self::Parser, Format) {
+                let parser = Owned::new(|text, site| {
+                    match integer(text, Range::new(&(1..=<$integer>::MAX)), site)? {
+                        Number::Natural(number) => Self::new(number as $integer),
+                        _ => None,
+                    }
+                    .ok_or_else(|| site.unexpected())
+                });
+                (parser, Format::Integer(Range::new(&(1..=<$integer>::MAX))))
+            }
+        }
+    )*};
+}
+positive_integers!(u8, u16, u32, u64, u128, usize);
 
 macro_rules! floats {
     ($($float:ty => $variant:ident),*) => {$(

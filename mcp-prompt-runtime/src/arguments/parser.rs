@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, fmt::Display, marker::PhantomData, str::FromStr, sync::Arc};
 
-use super::{Argument, Values, format::Format, list};
+use super::{Argument, Values, format::Format, list, tidy::trimmed};
 
 /// The argument that is being read, and what reading it may need.
 #[derive(Clone, Copy)]
@@ -78,7 +78,7 @@ impl<T, L> Owned<T, L> {
 
 impl<T: FromStr> Owned<T> {
     pub(crate) fn through_from_str() -> (Self, Format) {
-        let parser = Self::new(|text, site| text.trim().parse().map_err(|_| site.unexpected()));
+        let parser = Self::new(|text, site| trimmed(text).parse().map_err(|_| site.unexpected()));
         (parser, Format::named::<T>())
     }
 }

@@ -23,7 +23,7 @@ impl Rules {
             .iter()
             .filter(|(id, _)| !states.contains(*id));
         problems.extend(missing.map(|(_, name)| {
-            format!("it takes `State<{name}>`; give the builder one with `.state(..)`")
+            format!("it takes `State<{name}>`; give the builder one with `.state(..)`, or with `.shared_state(..)` if it is in an `Arc`")
         }));
         if self.is_public && prompt.is_restricted() {
             problems.push("it is hidden from some callers, so drop `public_list()`".to_owned());

@@ -31,6 +31,10 @@ impl Suggestions {
         }
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.kept.total == 0
+    }
+
     /// Puts the default first. It is skipped if it is offered again.
     pub(crate) fn lead_with(&mut self, default: &str) {
         self.count(Rank::Exact, default);

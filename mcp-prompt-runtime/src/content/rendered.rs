@@ -52,7 +52,7 @@ impl Rendered {
 #[diagnostic::on_unimplemented(
     message = "a prompt cannot return `{Self}`",
     label = "not a prompt's result",
-    note = "return text, a `Message`, an array or `Vec` of them, a `Rendered`, or a `Result` of one of these"
+    note = "return text, a `Message`, an array or `Vec` of them, a `Rendered`, or a `Result` of one of these whose error converts into `PromptError`"
 )]
 pub trait IntoRendered {
     /// Turns the value into messages. Text becomes a message from the user.

@@ -168,6 +168,21 @@ impl<T: FromDefault<D>, D, const N: usize> FromDefault<[D; N]> for Vec<T> {
     }
 }
 
+// So that `default = 1` needs no point, as a `range` needs none.
+#[diagnostic::do_not_recommend]
+impl FromDefault<i32> for f64 {
+    fn from_default(whole: i32) -> Self {
+        whole.into()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl FromDefault<i32> for f32 {
+    fn from_default(whole: i32) -> Self {
+        whole as Self
+    }
+}
+
 macro_rules! text_from_default {
     ($($text:ty),*) => {$(
         #[diagnostic::do_not_recommend]

@@ -12,6 +12,7 @@ mod for_template;
 mod group;
 mod probe;
 mod render;
+mod returned;
 mod shape;
 mod show;
 mod slot;
@@ -30,6 +31,7 @@ pub(crate) mod exports {
         group::Group,
         probe::probe,
         render::{blocking, hook, hook_async, inline, pending, spawned, start},
+        returned::returned,
         shape::{Otherwise, Sentence, Shape, TypeOf},
         show::Show,
     };

@@ -18,6 +18,7 @@ use crate::{
     arguments::{
         format::Format,
         parser::{List, Owned, Parser, Scalar, Site, Textual},
+        tidy::trimmed,
     },
 };
 
@@ -243,7 +244,7 @@ impl<T: 'static> Parser for Custom<T> {
     type Literal = Textual;
 
     fn parse(&self, text: &str, _: Site<'_>) -> Result<T, String> {
-        self.0(text.trim())
+        self.0(trimmed(text))
     }
 }
 
@@ -293,7 +294,8 @@ refusal! {
         message = "`{Self}` cannot be read from a caller's text",
         label = "not a type of argument",
         note = "implement `FromStr` for it, derive `Choice` for an enum, or add `#[arg(serde)]` to read JSON",
-        note = "to inject it instead, take `State<T>` or implement `Inject`; for a struct of arguments, add `#[arg(flatten)]`"
+        note = "only `&str` can be borrowed; take others by value, as `Vec<T>`, `PathBuf` or `Context`",
+        note = "to inject it instead, take `mcp_prompt::State<T>` or implement `Inject`; for a struct of arguments, add `#[arg(flatten)]`"
     )]
     trait Parameter;
 

@@ -43,11 +43,7 @@ impl fmt::Display for PromptError {
         match &self.0 {
             Failure::Invalid(text) => f.write_str(text),
             Failure::Arguments(problems) => f.write_str(&ArgumentProblem::sentences(problems)),
-            Failure::Internal(error) => {
-                write!(f, "{error}")?;
-                let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
-                causes.try_for_each(|cause| write!(f, ": {cause}"))
-            }
+            Failure::Internal(error) => f.write_str(&with_causes(&**error)),
         }
     }
 }
@@ -56,4 +52,11 @@ impl fmt::Debug for PromptError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
+}
+
+/// The error's text, followed by that of each of its sources.
+pub(crate) fn with_causes(error: &(dyn Error + 'static)) -> String {
+    let chain = std::iter::successors(Some(error), |&cause| cause.source());
+    let texts: Vec<_> = chain.map(ToString::to_string).collect();
+    texts.join(": ")
 }

@@ -7,7 +7,7 @@ fn unknown_and_repeated(#[arg(defualt = 1)] _a: u32, #[arg(zzz)] _b: &str) -> St
 fn system_role(#[arg(required)] _a: &str) -> String { todo!() }
 
 #[prompt(name = "", title, example = "x")]
-fn empty_name(#[arg(rename = "")] _a: &str, #[arg(allow_empty = true)] _b: &str) -> String { todo!() }
+fn empty_name(#[arg(rename = "")] _a: &str, #[arg(allow_empty = "yes")] _b: &str) -> String { todo!() }
 
 #[prompt("review")]
 fn no_key() -> String { todo!() }
@@ -32,6 +32,12 @@ fn same_name(_a: &str, #[arg(rename = "_a")] _b: &str) -> String { todo!() }
 
 #[prompt]
 fn two_ways(#[arg(serde, parse = str::parse::<u8>)] _a: u8) -> String { todo!() }
+
+#[prompt]
+fn keys_of_other_libraries(#[arg(name = "b", min = 1)] _a: u8) -> String { todo!() }
+
+#[prompt]
+fn conditional(#[cfg_attr(all(), arg(titel = "A"))] #[cfg_attr(any(), arg(zzz))] _a: u8) -> String { todo!() }
 
 // The functions are still there for their callers.
 fn main() {
