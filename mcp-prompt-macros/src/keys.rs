@@ -85,6 +85,22 @@ impl Key {
         mistakes.note(syn::parse2(quote_spanned!(group.span()=> [#items])))
     }
 
+    /// A repeatable key's `key = [a, b]` as `key = a, key = b`.
+    fn each(self) -> Vec<Self> {
+        let Value::Expr(expr) = &self.value else {
+            return vec![self];
+        };
+        let Expr::Array(array) = crate::tokens::ungrouped(expr) else {
+            return vec![self];
+        };
+        let one = |item: &Expr| Self {
+            name: self.name.clone(),
+            value: Value::Expr(Box::new(item.clone())),
+            usage: self.usage,
+        };
+        array.elems.iter().map(one).collect()
+    }
+
     pub fn list(self, mistakes: &mut Mistakes) -> Option<Group> {
         match self.value {
             Value::List(group) => return Some(group),
@@ -145,7 +161,8 @@ impl Keys {
                     return Err(input.error(format!("expected a key, as in `{}`", known[0].usage)));
                 }
                 let name = Ident::parse_any(input)?;
-                self.add(name, value(input)?, known, mistakes);
+                let value = value(&name, input)?;
+                self.add(name, value, known, mistakes);
                 if !input.is_empty() {
                     input.parse::<Token![,]>()?;
                 }
@@ -185,7 +202,9 @@ impl Keys {
     }
 
     pub fn take_all(&mut self, name: &str) -> Vec<Key> {
-        std::iter::from_fn(|| self.take(name)).collect()
+        std::iter::from_fn(|| self.take(name))
+            .flat_map(Key::each)
+            .collect()
     }
 
     pub fn expr(&mut self, name: &str, mistakes: &mut Mistakes) -> Option<Expr> {
@@ -230,9 +249,13 @@ impl Keys {
     }
 }
 
-fn value(input: ParseStream<'_>) -> syn::Result<Value> {
+fn value(name: &Ident, input: ParseStream<'_>) -> syn::Result<Value> {
     Ok(if input.parse::<Option<Token![=]>>()?.is_some() {
-        Value::Expr(input.parse()?)
+        // A JSON object is no Rust expression.
+        match name == "meta" && input.peek(token::Brace) {
+            true => Value::List(input.parse()?),
+            false => Value::Expr(input.parse()?),
+        }
     } else if input.peek(token::Paren) {
         Value::List(input.parse()?)
     } else {

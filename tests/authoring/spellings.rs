@@ -1,6 +1,6 @@
 //! Other ways to write the keys, as the attributes of other libraries have them.
 
-use mcp_prompt::{Principal, prompt};
+use mcp_prompt::{Choice, Principal, prompt};
 
 use crate::{complete, find, get, serve};
 
@@ -54,4 +54,27 @@ async fn cfg_attr_applies_only_when_it_holds() {
     assert_eq!(prompt.arguments()[0].description(), Some("On."));
     let found = complete(&server, "conditional", "off", "", &[("on", "9")]).await;
     assert_eq!(found, ["9"]);
+}
+
+#[derive(Choice, Debug, PartialEq)]
+enum Depth {
+    #[choice(alias = ["full", "all"])]
+    Deep,
+}
+
+#[prompt(
+    meta = {"com.example/a": 1, "com.example/b": {"c": [true]}},
+    icon = ["https://example.com/a.png", "https://example.com/b.png"],
+    icon(src = "https://example.com/c.png", sizes = "48x48"),
+)]
+fn decorated() -> &'static str {
+    "Hello."
+}
+
+#[test]
+fn a_repeatable_key_takes_an_array_and_meta_an_object() {
+    assert_eq!("all".parse(), Ok(Depth::Deep));
+    let prompt = find(&serve(module_path!()), "decorated");
+    assert_eq!(prompt.icons().len(), 3);
+    assert_eq!(prompt.meta()["com.example/b"]["c"][0], true);
 }

@@ -165,10 +165,11 @@ impl Attr {
                 let mut keys = Keys::parse(group.stream(), &ICON_KEYS, mistakes);
                 for name in ["mime_type", "sizes", "theme"] {
                     let method = quote::format_ident!("with_{name}");
-                    details.extend(
-                        keys.expr(name, mistakes)
-                            .map(|value| quote!(.#method(#value))),
-                    );
+                    let value = keys.expr(name, mistakes).and_then(|value| match name {
+                        "sizes" => list(&value, mistakes),
+                        _ => Some(value.into_token_stream()),
+                    });
+                    details.extend(value.map(|value| quote!(.#method(#value))));
                 }
                 let src = keys.expr("src", mistakes);
                 if src.is_none() && mistakes.count() == before {
@@ -234,7 +235,7 @@ fn duration(time: &Expr, mistakes: &mut Mistakes) -> Option<TokenStream> {
     millis.map(|millis| quote!(::core::time::Duration::from_millis(#millis)))
 }
 
-/// Reads `(name = value, "other-name" = value)`.
+/// Reads `(name = value, "other-name" = value)`, or `{"name": value}`.
 fn pairs(
     group: &Group,
     value: fn(ParseStream<'_>) -> syn::Result<TokenStream>,
@@ -250,7 +251,9 @@ fn pairs(
                     LitStr::new(&name.unraw().to_string(), name.span())
                 }
             };
-            input.parse::<Token![=]>()?;
+            if input.parse::<Option<Token![:]>>()?.is_none() {
+                input.parse::<Token![=]>()?;
+            }
             pairs.push_value((name, value(input)?));
             if !input.is_empty() {
                 pairs.push_punct(input.parse()?);
