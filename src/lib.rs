@@ -35,6 +35,7 @@
 //! | Make prompts at run time | [`Prompt::builder`], [`Server::update`] | |
 //! | Serve a host that starts your program | `Server::serve_stdio` | `stdio` (default) |
 //! | Serve HTTP, or mount in a router | `Server::serve_http`, `Server::http_service` | `http` |
+//! | Read an HTTP request's extensions | `Extension` | `extensions`, which `http` includes |
 //! | Give your binary a command line | `Server::run_cli` | `cli` |
 //! | Ask the user a question | `Context::ask` | `input` |
 //! | Keep a prompt's text in a file | `#[prompt(template = "..")]` | `templates` |

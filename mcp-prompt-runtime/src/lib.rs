@@ -1,6 +1,9 @@
 //! The runtime of `mcp-prompt`. Depend on that crate, which re-exports this one.
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+// A public item or `impl` in a module behind a feature repeats the `#[cfg]`. Only its own reaches
+// the docs of `mcp-prompt`, where it becomes the label that names the feature.
+
 // What authors and the macros' output touch.
 mod arguments;
 mod completion;

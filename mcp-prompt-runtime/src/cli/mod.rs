@@ -25,6 +25,7 @@ use crate::Server;
 use failure::Failure;
 pub use lock::parse_lock;
 
+#[cfg(feature = "cli")]
 impl Server {
     /// Runs the command that the process was started with. With no arguments it serves stdio, as
     /// hosts expect; `--help` lists the rest.

@@ -7,6 +7,7 @@ use crate::{Context, PromptError};
 ///
 /// Without one the request fails, as a fault of the server's; `Option<Extension<T>>` does not.
 #[derive(Debug, Clone, Copy, Default)]
+#[cfg(feature = "extensions")]
 pub struct Extension<T>(pub T);
 
 impl<T> Deref for Extension<T> {

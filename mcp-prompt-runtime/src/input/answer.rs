@@ -5,6 +5,7 @@ use super::QuestionKind;
 /// What the user did with a question.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[must_use = "the user may have declined"]
+#[cfg(feature = "input")]
 pub enum Answer<T> {
     /// They answered.
     Accepted(T),
@@ -32,6 +33,7 @@ impl<T> Answer<T> {
 /// A folder or file that the client lets servers work in.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Deserialize)]
 #[non_exhaustive]
+#[cfg(feature = "input")]
 pub struct Root {
     /// A `file:` URI.
     pub uri: String,
@@ -42,6 +44,7 @@ pub struct Root {
 /// What the client's model said.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg(feature = "input")]
 pub struct Sample {
     /// The text of the reply.
     pub text: String,
@@ -51,6 +54,7 @@ pub struct Sample {
 
 /// Why a question has no answer.
 #[derive(Debug, Clone)]
+#[cfg(feature = "input")]
 pub struct AskError(pub(super) Unanswered);
 
 #[derive(Debug, Clone)]

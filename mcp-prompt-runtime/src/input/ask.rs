@@ -14,6 +14,7 @@ use crate::{Context, content::is_uri};
 /// the same call returns the answer. Questions awaited together go out in one round. Each needs its
 /// own `key`. Ask from the prompt's own future: a task that it spawned gets an error instead when
 /// the round ends.
+#[cfg(feature = "input")]
 impl Context {
     /// Whether the client can answer this kind of question.
     pub fn can_ask(&self, kind: QuestionKind) -> bool {

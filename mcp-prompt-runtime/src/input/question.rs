@@ -5,6 +5,7 @@ use super::Answer;
 /// The kinds of input that a prompt can ask for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg(feature = "input")]
 pub enum QuestionKind {
     /// The user fills in a form.
     Form,
@@ -30,6 +31,7 @@ impl QuestionKind {
 
 /// Which kinds of question a client can answer. The default is none.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg(feature = "input")]
 pub struct InputSupport {
     kinds: [bool; 4],
     /// Forms had no multiple choice before 2025-11-25.
@@ -92,6 +94,7 @@ impl InputSupport {
 
 /// What a prompt asked, as a request to the client.
 #[derive(Debug, Clone)]
+#[cfg(feature = "input")]
 pub struct Question {
     pub(super) key: String,
     pub(super) kind: QuestionKind,

@@ -27,6 +27,7 @@ impl Settings {
     }
 }
 
+#[cfg(feature = "audit")]
 impl ServerBuilder {
     /// Calls `listener` after each get, whatever its end. It runs inline, so hand slow work on.
     pub fn audit(mut self, listener: impl Fn(&AuditRecord) + Send + Sync + 'static) -> Self {
@@ -51,6 +52,7 @@ impl ServerBuilder {
 /// What happened in one get, or in one round of one. It holds no argument's value.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
+#[cfg(feature = "audit")]
 pub struct AuditRecord {
     /// The server's name.
     pub server: String,

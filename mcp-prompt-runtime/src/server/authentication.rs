@@ -15,6 +15,7 @@ pub(crate) struct Authentication {
 
 type HookFn = dyn Fn(RequestHead) -> BoxFuture<'static, Result<Principal, AuthError>> + Send + Sync;
 
+#[cfg(feature = "http")]
 impl ServerBuilder {
     /// Authenticates every HTTP request with `hook`, before its body is read.
     ///
@@ -55,6 +56,7 @@ impl ServerBuilder {
 
 /// What OAuth clients are told about this server (RFC 9728).
 #[derive(Debug, Clone)]
+#[cfg(feature = "http")]
 pub struct ProtectedResource {
     pub(crate) url: String,
     pub(crate) authorization_servers: Vec<String>,
@@ -97,6 +99,7 @@ impl ProtectedResource {
 
 /// An HTTP request without its body. It dereferences to [`http::request::Parts`].
 #[derive(Clone)]
+#[cfg(feature = "http")]
 pub struct RequestHead(pub(crate) Arc<Parts>);
 
 impl RequestHead {
@@ -139,6 +142,7 @@ impl fmt::Debug for RequestHead {
 ///
 /// Another error that arrives through `?` is a fault of the server's: it is logged, and the
 /// request gets a 500.
+#[cfg(feature = "http")]
 pub struct AuthError(pub(crate) Refusal);
 
 #[derive(Debug)]

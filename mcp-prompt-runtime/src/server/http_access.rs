@@ -18,6 +18,7 @@ impl Server {
     }
 }
 
+#[cfg(feature = "http")]
 impl ServerBuilder {
     /// Accepts requests whose `Host` is this, as well as loopback. Without a port, any port will do.
     pub fn allow_host(mut self, host: impl AsRef<str>) -> Self {

@@ -57,6 +57,7 @@ impl Keys {
     }
 }
 
+#[cfg(feature = "input")]
 impl ServerBuilder {
     /// Sets the key that seals `requestState`. Replicas need the same one. By default it is
     /// random, so state works only with the server that made it.

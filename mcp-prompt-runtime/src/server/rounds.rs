@@ -29,6 +29,7 @@ impl Default for Memory {
     }
 }
 
+#[cfg(feature = "input")]
 impl GetRequest {
     /// Says which kinds of question the caller can answer. By default, none.
     pub fn supporting(mut self, support: InputSupport) -> Self {

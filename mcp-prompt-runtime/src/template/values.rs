@@ -12,6 +12,7 @@ use crate::PromptError;
 /// What the function of a template prompt supplies beside its parameters. Make it with
 /// [`values!`](crate::values).
 #[derive(Clone, Default)]
+#[cfg(feature = "templates")]
 pub struct TemplateValues(Vec<(&'static str, Value)>);
 
 /// A value, converted for a template.

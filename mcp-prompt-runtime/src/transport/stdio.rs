@@ -27,6 +27,7 @@ use super::{
 };
 use crate::{Error, Server};
 
+#[cfg(feature = "stdio")]
 impl Server {
     /// Serves the host that started this process, until its input ends or
     /// [`shutdown`](Self::shutdown) is called, and the requests in flight are answered.

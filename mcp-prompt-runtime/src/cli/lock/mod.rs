@@ -27,6 +27,7 @@ use model::Lock;
 
 type Drift = BTreeMap<String, Changes>;
 
+#[cfg(feature = "cli")]
 impl Server {
     /// Does what `lock --check` does: renders every example of every prompt, and compares with the
     /// lock file. Under `cargo test`, a relative path starts at the package's folder.

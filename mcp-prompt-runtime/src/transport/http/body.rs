@@ -23,6 +23,7 @@ use crate::{buffer::Buffer, server::Ticket};
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
 
 /// The body of a response from [`HttpService`](super::HttpService). Dropping it cancels the request.
+#[cfg(feature = "http")]
 pub struct ResponseBody(Kind);
 
 enum Kind {

@@ -38,6 +38,7 @@ const MOST_WAITING: usize = 4096;
 /// hyper adds its timeout to the clock, and panics if that overflows.
 const LONGEST_PATIENCE: Duration = Duration::from_secs(365 * 24 * 3600);
 
+#[cfg(feature = "http")]
 impl Server {
     /// Serves Streamable HTTP at `/mcp` until [`shutdown`](Self::shutdown) is called and the
     /// requests in flight are answered. Dropping the future closes every connection.

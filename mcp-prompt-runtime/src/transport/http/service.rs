@@ -31,8 +31,10 @@ use crate::{
 /// It answers at whichever path it is mounted, and takes the caller from the request's extensions:
 /// a [`Principal`](crate::Principal), and a [`SocketAddr`](std::net::SocketAddr) for rate limits.
 #[derive(Debug, Clone)]
+#[cfg(feature = "http")]
 pub struct HttpService(pub(super) Server);
 
+#[cfg(feature = "http")]
 impl Server {
     /// The Streamable HTTP endpoint, to mount in a router: in axum,
     /// `.route_service("/mcp", server.http_service())`.
