@@ -106,6 +106,7 @@ impl<T: IntoValues, E: Into<PromptError>> IntoValues for Result<T, E> {
 ///
 /// A value is anything that implements `Serialize` or `Display`, or an `Option` or `Vec` of such.
 /// Write the macro in the prompt's own body, where `#[prompt]` reads the names.
+#[cfg(feature = "templates")]
 #[macro_export]
 macro_rules! values {
     ($($name:ident $(= $value:expr)?),* $(,)?) => {
