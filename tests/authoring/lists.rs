@@ -166,3 +166,11 @@ async fn what_is_nearly_an_array_never_gives_broken_items() {
     )
     .await;
 }
+
+#[tokio::test]
+async fn a_quoted_item_is_not_cut_at_its_comma() {
+    let server = serve(module_path!());
+    refuses(&server, "texts", &[r#""Doe, Jane", Ada"#], "inside quotes").await;
+    let cases = [(r#"27", 32""#, r#"27"|32""#), (r#""a", "b""#, r#""a"|"b""#)];
+    accepts(&server, "texts", &cases).await;
+}

@@ -63,7 +63,21 @@ fn split<'a>(mut text: &'a str, site: Site<'a>) -> Result<Vec<&'a str>, String> 
                 .to_owned(),
         );
     }
+    if !is_plain && has_quoted_comma(text) {
+        return Err(
+            "has a comma inside quotes, which is ambiguous: write a JSON array, \
+                    or one item a line"
+                .to_owned(),
+        );
+    }
     Ok(tidy(text.split(',')))
+}
+
+/// As in `"Doe, Jane", Ada`, where splitting at each comma would cut an item in two.
+fn has_quoted_comma(text: &str) -> bool {
+    let has_lone_quote = |piece: &&str| piece.matches('"').count() == 1;
+    let mut halves = text.split(',').map(str::trim).filter(has_lone_quote);
+    halves.any(|half| half.starts_with('"')) && halves.any(|half| half.ends_with('"'))
 }
 
 /// `["a", "b",]` as JSON has it.
