@@ -33,6 +33,8 @@ pub struct Limits {
     pub http_read_time: Duration,
     /// Completions a second for each caller, in bursts of twice that. Default: 100.
     pub completions_per_second: u32,
+    /// The same for calls of prompts that are offered as tools. Default: 100.
+    pub tool_calls_per_second: u32,
     /// Prompts in one page of a list. Default: 1,000.
     pub page_size: usize,
     /// Time for a user to answer a question, which is the life of a `requestState`.
@@ -60,6 +62,7 @@ impl Default for Limits {
             subscriptions: 10_000,
             http_read_time: Duration::from_secs(30),
             completions_per_second: 100,
+            tool_calls_per_second: 100,
             page_size: 1000,
             answer_time: Duration::from_secs(600),
             question_rounds: 16,

@@ -119,8 +119,11 @@ fn write_outcome(
 
 /// A tool's own failures are results, so that the model can read them and try again.
 fn is_for_the_model(kind: ErrorKind) -> bool {
-    use ErrorKind::{InvalidState, MissingCapability, UnknownPrompt};
-    !matches!(kind, UnknownPrompt | InvalidState | MissingCapability)
+    use ErrorKind::{InvalidState, MissingCapability, RateLimited, UnknownPrompt};
+    !matches!(
+        kind,
+        UnknownPrompt | InvalidState | MissingCapability | RateLimited
+    )
 }
 
 /// A tool's result has no roles, so a conversation gets a label wherever the speaker changes.

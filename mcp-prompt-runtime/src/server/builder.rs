@@ -184,7 +184,7 @@ impl ServerBuilder {
         self.limits(|limits| limits.completions_per_second = completions)
     }
 
-    /// Says which callers share a completion rate limit. Where it gives `None`, the limit is for
+    /// Says which callers share a rate limit. Where it gives `None`, the limit is for
     /// each principal, else for each peer.
     pub fn rate_key(
         mut self,
@@ -226,7 +226,8 @@ impl ServerBuilder {
         let shared = Shared {
             info_json: serde_json::json!({"name": name, "version": version}).to_string(),
             load: Arc::new(Load::new(limits)),
-            completion_rate: RateLimit::new(limits.completions_per_second),
+            completion_rate: RateLimit::new(limits.completions_per_second, "completions"),
+            tool_rate: RateLimit::new(limits.tool_calls_per_second, "tool calls"),
             stopping: Default::default(),
             environment: Arc::new(self.environment),
             settings: self.settings,
@@ -245,6 +246,10 @@ impl ServerBuilder {
             (
                 "completions_per_second",
                 limits.completions_per_second as usize,
+            ),
+            (
+                "tool_calls_per_second",
+                limits.tool_calls_per_second as usize,
             ),
             ("requests_in_flight", limits.requests_in_flight),
             ("message_bytes", limits.message_bytes),

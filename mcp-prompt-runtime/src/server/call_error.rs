@@ -34,7 +34,7 @@ pub enum ErrorKind {
     InvalidState,
     /// The prompt asked for a kind of input that the client did not declare.
     MissingCapability,
-    /// Too many completions from this caller.
+    /// Too many completions or tool calls from this caller.
     RateLimited,
     /// Too many requests or subscriptions at once.
     Overloaded,

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{CallError, ErrorKind, Server, checks::check_sizes, contain, trace};
+use super::{CallError, Server, checks::check_sizes, contain, trace};
 use crate::{
     Call, Completion,
     arguments::{Values, reader::unknown},
     catalog::Listing,
-    context::{Extras, Peer},
+    context::Extras,
 };
 
 impl Server {
@@ -37,16 +37,18 @@ impl Server {
         traceparent: Option<&str>,
     ) -> impl Future<Output = Result<Completion, CallError>> + Send + use<> {
         let limits = self.limits();
-        let prepared = self.check_rate().and_then(|()| {
-            let prompt = self.find(Listing::Prompts, prompt)?;
-            let declared = prompt.arguments();
-            let index = declared.iter().position(|known| known.name() == argument);
-            let index =
-                index.ok_or_else(|| CallError::arguments(vec![unknown(argument, declared)]))?;
-            check_sizes(1, [(argument, typed)], limits)?;
-            check_sizes(others.len(), others.iter(), limits)?;
-            Ok((prompt, index, typed.to_owned()))
-        });
+        let prepared = self
+            .check_rate(&self.shared.completion_rate)
+            .and_then(|()| {
+                let prompt = self.find(Listing::Prompts, prompt)?;
+                let declared = prompt.arguments();
+                let index = declared.iter().position(|known| known.name() == argument);
+                let index =
+                    index.ok_or_else(|| CallError::arguments(vec![unknown(argument, declared)]))?;
+                check_sizes(1, [(argument, typed)], limits)?;
+                check_sizes(others.len(), others.iter(), limits)?;
+                Ok((prompt, index, typed.to_owned()))
+            });
         let extras = traceparent.map(|traceparent| {
             Arc::new(Extras {
                 traceparent: Some(traceparent.into()),
@@ -68,25 +70,5 @@ impl Server {
                 _ => Ok(completion),
             }
         }
-    }
-
-    fn check_rate(&self) -> Result<(), CallError> {
-        let (caller, rate) = (&self.caller, &self.shared.completion_rate);
-        if caller.peer == Peer::InProcess {
-            return Ok(());
-        }
-        let rate_key = self.shared.settings.rate_key.as_ref();
-        let own_key = rate_key.and_then(|key| contain::call(|| key(caller)).ok().flatten());
-        let is_admitted = match (own_key, caller.principal()) {
-            (Some(key), _) => rate.admits((0u8, key)),
-            (None, Some(who)) => rate.admits((1u8, who.tenant(), who.subject())),
-            (None, None) => rate.admits((2u8, caller.peer)),
-        };
-        if is_admitted {
-            return Ok(());
-        }
-        let limit = self.limits().completions_per_second;
-        let message = format!("Over the limit of {limit} completions a second; try again soon.");
-        Err(CallError::new(ErrorKind::RateLimited, message))
     }
 }

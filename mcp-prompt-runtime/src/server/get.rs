@@ -70,7 +70,16 @@ impl Server {
 
     /// For the protocol, which has a span of its own.
     pub(crate) fn request_with(&self, listing: Listing, name: &str, values: Values) -> GetRequest {
-        self.request_for(self.find(listing, name), listing, values)
+        // A model can call a tool in a loop, while a person picks each prompt.
+        let admitted = match listing {
+            Listing::Prompts => Ok(()),
+            Listing::Tools => self.check_rate(&self.shared.tool_rate),
+        };
+        self.request_for(
+            admitted.and_then(|()| self.find(listing, name)),
+            listing,
+            values,
+        )
     }
 
     /// Skips only the visibility check, so that `check` and `lock` cover every prompt.

@@ -66,6 +66,7 @@ struct Shared {
     info_json: String,
     environment: Arc<Environment>,
     completion_rate: rate::RateLimit,
+    tool_rate: rate::RateLimit,
     stopping: watch::Sender<bool>,
 }
 

@@ -42,6 +42,7 @@ fn server() -> Result<Server, mcp_prompt::Error> {
     });
     if flag("--wide") {
         builder = builder.tag("wide").tools("tool");
+        builder = builder.limits(|limits| limits.tool_calls_per_second = u32::MAX);
     }
     if flag("--one-page") {
         builder = builder.page_size(usize::MAX);

@@ -148,3 +148,19 @@ async fn schemas_go_in_meta_where_a_revision_has_it() {
         assert_eq!(schema(page).is_object(), version >= "2025-06-18");
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn tool_calls_have_a_rate_limit_and_gets_do_not() {
+    let limited = builder()
+        .tools("tool")
+        .limits(|limits| limits.tool_calls_per_second = 1);
+    let mut client = Client::of(&limited.build().unwrap());
+    let arguments = json!({"text": "hi"});
+    let mut classes = Vec::new();
+    for _ in 0..3 {
+        let reply = client.call(tool("echo", arguments.clone())).await;
+        classes.push(reply["error"]["data"]["class"].clone());
+    }
+    assert_eq!(json!(classes), json!([null, null, "rate_limited"]));
+    assert_eq!(text(&client.call(get(1, "echo", arguments)).await), "hi");
+}
