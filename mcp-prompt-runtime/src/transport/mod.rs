@@ -1,5 +1,6 @@
 //! Bytes and I/O. Nothing here knows of prompts.
 
+mod backlog;
 #[cfg(feature = "http")]
 mod http;
 mod lines;

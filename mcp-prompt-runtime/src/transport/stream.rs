@@ -16,7 +16,10 @@ use tokio::{
     sync::{Mutex, mpsc},
 };
 
-use super::lines::{Line, Lines};
+use super::{
+    backlog::Backlog,
+    lines::{Line, Lines},
+};
 use crate::{
     Error, Server,
     buffer::{Buffer, LARGEST_KEPT},
@@ -118,6 +121,7 @@ pub(super) async fn read_requests(
     let (mut reader, load) = (pin!(reader), server.load());
     let limit = server.limits().message_bytes;
     let (mut lines, mut session, mut out) = (Lines::new(limit), Session::default(), Vec::new());
+    let backlog = Backlog::new(server.limits().result_bytes);
     while !lines.is_ended() && !server.is_stopping() {
         lines.fill(reader.as_mut()).await?;
         let Some(outbox) = outbox.upgrade() else {
@@ -146,7 +150,13 @@ pub(super) async fn read_requests(
             match exchange.receive(message, &mut out) {
                 Reply::None => {}
                 Reply::Written(_) => out.push(b'\n'),
-                Reply::Later(later) => spawn_reply(server, later, message.len(), outbox.clone()),
+                Reply::Later(later) => spawn_reply(
+                    server,
+                    later,
+                    message.len(),
+                    outbox.clone(),
+                    backlog.clone(),
+                ),
             }
             if out.len() >= BATCH_BYTES || batch_began.elapsed() >= BATCH_TIME {
                 write_out(writer, &mut out).await?;
@@ -162,14 +172,14 @@ pub(super) async fn read_requests(
     Ok(())
 }
 
-fn spawn_reply(server: &Server, later: Later, bytes: usize, outbox: Outbox) {
+fn spawn_reply(server: &Server, later: Later, bytes: usize, outbox: Outbox, backlog: Backlog) {
     let mut ticket = server.load().ticket();
     if later.requests > 0 {
         ticket.add(later.requests, bytes);
     }
     spawn_while_open(outbox.clone(), async move {
-        if let Some((_, reply)) = later.future.await {
-            let _ = outbox.send(reply).await;
+        if let Some((_, reply)) = backlog.pace(later.future).await {
+            backlog.send(reply, &outbox).await;
         }
         drop(ticket);
     });

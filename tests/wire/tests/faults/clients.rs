@@ -43,15 +43,20 @@ async fn a_stdio_client_that_never_reads_is_slowed_and_loses_nothing() {
 
 #[tokio::test]
 async fn large_replies_that_are_never_read_do_not_pile_up() {
-    let (process, mut client) = on_pipes(&[]);
-    client.assert_serves().await;
-    let (idle, count) = (process.resident_kib(), 250);
-    let line = format!("{}\n", get(1, "big", json!({"bytes": 4 * MIB})));
-    client.write(line.repeat(count)).await;
-    // Gives a server that would run ahead the time to do so.
-    sleep(Duration::from_millis(500)).await;
-    assert!(client.output.line().await.unwrap().len() > 4 * MIB);
-    assert!(process.peak_kib() - idle < 100 << 10);
+    for prompt in ["big", "big_later"] {
+        let (process, mut client) = on_pipes(&[]);
+        client.assert_serves().await;
+        let (idle, count) = (process.resident_kib(), 250);
+        let line = format!("{}\n", get(1, prompt, json!({"bytes": 4 * MIB})));
+        client.write(line.repeat(count)).await;
+        // Gives a server that would run ahead the time to do so.
+        sleep(Duration::from_millis(500)).await;
+        for _ in 0..30 {
+            assert!(client.output.line().await.unwrap().len() > 4 * MIB);
+        }
+        let grown = process.peak_kib() - idle;
+        assert!(grown < 160 << 10, "{prompt}: {grown} KiB more");
+    }
 }
 
 #[tokio::test]
