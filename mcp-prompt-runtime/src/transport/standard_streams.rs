@@ -60,3 +60,15 @@ pub(super) fn take() -> io::Result<(File, File)> {
 pub(super) fn wait_until_ready(_: &File, _: Direction) {
     std::thread::sleep(std::time::Duration::from_millis(1));
 }
+
+pub(super) const USUAL_PIPE: usize = 64 << 10;
+
+/// To the most that Linux allows by default. It fails, harmlessly, on anything but a pipe.
+#[cfg(target_os = "linux")]
+pub(super) fn widen(pipe: &File) {
+    let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+}
+
+/// Elsewhere, only a pipe's maker can size it.
+#[cfg(not(target_os = "linux"))]
+pub(super) fn widen(_: &File) {}

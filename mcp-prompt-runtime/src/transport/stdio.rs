@@ -46,11 +46,11 @@ impl Server {
                 return Err(io::Error::other("a process can serve stdio only once").into());
             }
             let (input, output) = standard_streams::take()?;
-            let writer = Arc::new(Mutex::new(Box::pin(Blocking(output))));
+            let writer = Arc::new(Mutex::new(Box::pin(Blocking::new(output))));
             let (outbox, queue) = queue();
             let reading = on_own_thread("mcp-stdin", {
                 let (server, writer, outbox) = (server.clone(), writer.clone(), outbox.downgrade());
-                async move { read_requests(&server, Blocking(input), &writer, outbox).await }
+                async move { read_requests(&server, Blocking::new(input), &writer, outbox).await }
             })?;
             let writing =
                 on_own_thread(
@@ -75,20 +75,38 @@ fn on_own_thread(
 }
 
 /// Blocks when polled, which is sound only on a thread of its own.
-struct Blocking(File);
+struct Blocking {
+    file: File,
+    is_widened: bool,
+}
 
 impl Blocking {
+    fn new(file: File) -> Self {
+        Self {
+            file,
+            is_widened: false,
+        }
+    }
+
+    /// Each time that a pipe fills, both processes must sleep and wake. Pipes count against a
+    /// quota, so only one that has filled is widened.
+    fn note_transfer(&mut self, bytes: usize) {
+        if bytes >= standard_streams::USUAL_PIPE && !std::mem::replace(&mut self.is_widened, true) {
+            standard_streams::widen(&self.file);
+        }
+    }
+
     fn retry(
         &self,
         direction: Direction,
         mut call: impl FnMut(&File) -> io::Result<usize>,
     ) -> io::Result<usize> {
         loop {
-            match call(&self.0) {
+            match call(&self.file) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 // The parent may have made the descriptor non-blocking.
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                    standard_streams::wait_until_ready(&self.0, direction);
+                    standard_streams::wait_until_ready(&self.file, direction);
                 }
                 result => return result,
             }
@@ -98,7 +116,7 @@ impl Blocking {
 
 impl AsyncRead for Blocking {
     fn poll_read(
-        self: Pin<&mut Self>,
+        mut self: Pin<&mut Self>,
         _: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
@@ -106,16 +124,18 @@ impl AsyncRead for Blocking {
             file.read(buffer.initialize_unfilled())
         })?;
         buffer.advance(read);
+        self.note_transfer(read);
         Poll::Ready(Ok(()))
     }
 }
 
 impl AsyncWrite for Blocking {
     fn poll_write(
-        self: Pin<&mut Self>,
+        mut self: Pin<&mut Self>,
         _: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
+        self.note_transfer(bytes.len());
         Poll::Ready(self.retry(Direction::Out, |mut file| file.write(bytes)))
     }
 
