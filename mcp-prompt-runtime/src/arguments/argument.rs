@@ -17,7 +17,8 @@ pub struct Argument {
     pub(crate) is_list: bool,
     pub(crate) optional: bool,
     pub(crate) default: Option<Fallback>,
-    pub(crate) range: Option<Range>,
+    /// Boxed, since few arguments have one and it is large.
+    pub(super) bounds: Option<Box<Range>>,
     pub(crate) max_len: Option<usize>,
     pub(crate) allow_empty: bool,
     pub(crate) hook: Option<Hook>,
@@ -46,13 +47,17 @@ impl Argument {
             is_list,
             optional: false,
             default: None,
-            range: None,
+            bounds: None,
             max_len: None,
             allow_empty: false,
             hook: None,
             dynamic: None,
             flaws: Vec::new(),
         }
+    }
+
+    pub(crate) fn allowed(&self) -> Option<Range> {
+        self.bounds.as_deref().copied()
     }
 
     /// The name that callers send.
@@ -101,7 +106,7 @@ impl Argument {
 
     /// Its declared range in words: `from 1 to 50`.
     pub fn range(&self) -> Option<String> {
-        self.range.map(|range| range.to_string())
+        self.allowed().map(|range| range.to_string())
     }
 
     /// The most characters that it takes, or for a list the most items.
@@ -118,7 +123,7 @@ impl Argument {
 
     /// The description as hosts get it: the author's, then the format, choices, range and default.
     pub fn listed_description(&self) -> Option<String> {
-        let item = self.format.hint(self.range);
+        let item = self.format.hint(self.allowed());
         let format = match (self.is_list, item) {
             (true, Some(item)) => Some(format!("a comma-separated list, each item {item}")),
             (true, None) => Some("a comma-separated list".to_owned()),

@@ -175,7 +175,7 @@ impl Argument {
 
     /// Limits a number, or each number of a list.
     pub fn with_range<N: Copy + Into<Number>>(mut self, range: impl RangeBounds<N>) -> Self {
-        self.range = Some(Range::new(&range).for_format(&self.format));
+        self.bounds = Some(Box::new(Range::new(&range).for_format(&self.format)));
         self
     }
 
@@ -255,7 +255,7 @@ impl Argument {
     /// What is wrong with the declaration, each worded to follow the name.
     pub(crate) fn problems(&self) -> Vec<String> {
         let mut problems = self.flaws.clone();
-        match self.range {
+        match self.allowed() {
             Some(_) if !self.format.is_number() => {
                 problems.push("has a range, but is not a number".to_owned());
             }

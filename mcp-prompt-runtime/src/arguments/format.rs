@@ -14,7 +14,7 @@ pub enum Format {
     /// Anything, byte for byte.
     Text,
     /// A whole number, within the range of its type.
-    Integer(Range),
+    Integer(fn() -> Range),
     /// A finite number.
     Float,
     /// Yes or no.

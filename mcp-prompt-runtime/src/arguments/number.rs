@@ -204,9 +204,16 @@ fn integer(text: &str, limits: Range, site: Site<'_>) -> Result<Number, String> 
         Ok(number) => Some(Number::Natural(number.into())),
         Err(_) => loose_integer(&plain(text, site)?, site)?,
     };
-    let allowed = site.argument.range.map_or(limits, |own| own.within(limits));
+    let allowed = site
+        .argument
+        .allowed()
+        .map_or(limits, |own| own.within(limits));
     let in_range = |&number: &Number| {
-        limits.contains(number) && site.argument.range.is_none_or(|own| own.contains(number))
+        limits.contains(number)
+            && site
+                .argument
+                .allowed()
+                .is_none_or(|own| own.contains(number))
     };
     let number = number.filter(in_range);
     number.ok_or_else(|| format!("must be a whole number {allowed}"))
@@ -237,7 +244,11 @@ fn loose_integer(text: &str, site: Site<'_>) -> Result<Option<Number>, String> {
 
 fn float<T: FromStr + Copy + Into<Number>>(text: &str, site: Site<'_>) -> Result<T, String> {
     let is_allowed = |number: Number| {
-        number.as_f64().is_finite() && site.argument.range.is_none_or(|own| own.contains(number))
+        number.as_f64().is_finite()
+            && site
+                .argument
+                .allowed()
+                .is_none_or(|own| own.contains(number))
     };
     let text = plain(text, site)?;
     match text.parse::<T>() {
@@ -280,7 +291,7 @@ macro_rules! integers {
                         other => other.as_f64() as Self,
                     })
                 });
-                (parser, Format::Integer(Range::new(&(Self::MIN..=Self::MAX))))
+                (parser, Format::Integer(|| Range::new(&(Self::MIN..=Self::MAX))))
             }
         }
     )*};
@@ -306,7 +317,7 @@ macro_rules! positive_integers {
                     }
                     .ok_or_else(|| site.unexpected())
                 });
-                (parser, Format::Integer(Range::new(&(1..=<$integer>::MAX))))
+                (parser, Format::Integer(|| Range::new(&(1..=<$integer>::MAX))))
             }
         }
     )*};

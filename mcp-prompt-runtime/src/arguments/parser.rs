@@ -15,7 +15,7 @@ pub struct Site<'a> {
 impl Site<'_> {
     /// Says what was expected, since a type's own error often quotes the value.
     pub(crate) fn unexpected(self) -> String {
-        match self.argument.format.hint(self.argument.range) {
+        match self.argument.format.hint(self.argument.allowed()) {
             Some(hint) => format!("must be {hint}"),
             None => "is not valid".to_owned(),
         }

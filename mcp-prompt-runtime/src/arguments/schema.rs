@@ -70,10 +70,12 @@ fn item(argument: &Argument) -> Value {
             json!({"type": "string", "enum": argument.choices().collect::<Vec<_>>()})
         }
         Format::Integer(limits) => {
-            let range = argument.range.map_or(*limits, |own| own.within(*limits));
+            let range = argument
+                .allowed()
+                .map_or(limits(), |own| own.within(limits()));
             bounded("integer", Some(range))
         }
-        Format::Float => bounded("number", argument.range),
+        Format::Float => bounded("number", argument.allowed()),
         Format::Json(json) if json.schema.is_object() => json.schema.clone(),
         Format::Json(_) => json!({}),
     }

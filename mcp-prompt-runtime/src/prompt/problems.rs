@@ -27,11 +27,13 @@ impl Prompt {
             problems.push("its timeout is zero".to_owned());
         }
 
-        let mut names = HashSet::new();
-        for argument in self.arguments() {
+        for (index, argument) in self.arguments().iter().enumerate() {
             let name = argument.name();
             let mut own = argument.problems();
-            if !names.insert(name) {
+            if self.arguments()[..index]
+                .iter()
+                .any(|earlier| earlier.name() == name)
+            {
                 own.push("is declared twice".to_owned());
             }
             problems

@@ -68,7 +68,10 @@ pub(super) fn read_into<'a>(
     text: &'a str,
     most_arguments: usize,
 ) -> Parsed {
-    let json = Jiter::with_tape(text.as_bytes(), buffer::take());
+    // No string is longer than its message, so the room for unescaping never has to grow.
+    let mut tape = buffer::take();
+    tape.reserve(text.len());
+    let json = Jiter::with_tape(text.as_bytes(), tape);
     let mut reader = Reader {
         json,
         text,

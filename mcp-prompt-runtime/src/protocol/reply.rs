@@ -103,7 +103,11 @@ impl Replier<'_> {
     ) -> Reply {
         // Whoever takes a `Later` polls it again at once, with a real waker.
         match work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(output) => Reply::Written(write(self, out, output)),
+            Poll::Ready(output) => {
+                // First, so that a large reply can take the memory of the arguments.
+                drop(work);
+                Reply::Written(write(self, out, output))
+            }
             Poll::Pending => Reply::Later(self.later(work, write)),
         }
     }

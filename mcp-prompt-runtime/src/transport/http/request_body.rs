@@ -34,7 +34,7 @@ pub(super) async fn read(
     }
     let reading = async {
         let (mut body, mut bytes) = (pin!(body), Buffer::new());
-        let expected = body.size_hint().lower().min(LARGEST_KEPT as u64) as usize;
+        let expected = body.size_hint().lower() as usize;
         let next =
             |frame: Result<http_body::Frame<_>, _>| frame.map(|frame| frame.into_data().ok()).ok();
         while let Some(frame) =
@@ -60,7 +60,11 @@ pub(super) async fn read(
             // Room is made ahead of the bytes, but only in proportion to those that have come.
             let (held, arrived) = (bytes.len(), bytes.len() + data.remaining());
             if arrived > bytes.capacity() {
-                bytes.reserve(expected.min(arrived.saturating_mul(32)).max(arrived) - held);
+                let ahead = arrived
+                    .saturating_mul(32)
+                    .min(LARGEST_KEPT)
+                    .max(arrived.saturating_mul(4));
+                bytes.reserve(expected.min(ahead).max(arrived) - held);
             }
             bytes.put(data);
         }
