@@ -189,7 +189,7 @@ async fn ranking_agrees_with_a_naive_model() {
             .map(|_| LETTERS[rng.usize(..LETTERS.len())])
             .collect()
     };
-    let candidates: Vec<_> = (0..400).map(|_| word(1..7)).collect();
+    let candidates: Vec<_> = (0..1000).map(|_| word(1..13)).collect();
     let prompt = Prompt::builder("p")
         .argument(Argument::new("v").with_suggestions(&candidates))
         .render(|_| "");
