@@ -103,6 +103,13 @@ static BASE64: LazyLock<base64::engine::Simd> =
 static BASE64: LazyLock<base64::engine::GeneralPurpose> =
     LazyLock::new(|| base64::engine::general_purpose::STANDARD);
 
+/// The JSON that `write` appends, as text.
+pub(crate) fn to_string(write: impl FnOnce(&mut Vec<u8>)) -> String {
+    let mut out = Vec::new();
+    write(&mut out);
+    String::from_utf8(out).expect("JSON is UTF-8")
+}
+
 pub(crate) fn base64_len(bytes: usize) -> usize {
     bytes.div_ceil(3) * 4
 }

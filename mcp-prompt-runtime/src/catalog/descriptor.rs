@@ -1,6 +1,9 @@
 //! A prompt's descriptor as JSON, listed as a prompt or as a tool.
 
-use crate::{Argument, Icon, Prompt, json::WriteJson};
+use crate::{
+    Argument, Icon, Prompt,
+    json::{self, WriteJson},
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Listing {
@@ -19,9 +22,7 @@ pub(crate) enum Detail {
 impl Prompt {
     /// The descriptor, as `prompts/list` gives it in the newest revision.
     pub fn to_json(&self) -> String {
-        let mut out = Vec::new();
-        self.write_descriptor(&mut out, Listing::Prompts, Detail::Icons);
-        String::from_utf8(out).expect("JSON is UTF-8")
+        json::to_string(|out| self.write_descriptor(out, Listing::Prompts, Detail::Icons))
     }
 
     pub(super) fn write_descriptor(&self, out: &mut Vec<u8>, listing: Listing, detail: Detail) {

@@ -1,14 +1,12 @@
 //! Results in the shape of the newest revision.
 
 use super::{Annotations, Body, Content, Rendered};
-use crate::json::WriteJson;
+use crate::json::{self, WriteJson};
 
 impl Rendered {
     /// The result as the protocol carries it: `messages`, `description` and `_meta`.
     pub fn to_json(&self) -> String {
-        let mut out = Vec::new();
-        self.write_json(&mut out);
-        String::from_utf8(out).expect("JSON is UTF-8")
+        json::to_string(|out| self.write_json(out))
     }
 
     pub(crate) fn write_json(&self, out: &mut Vec<u8>) {

@@ -5,7 +5,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use super::text_rules::{format_check, pattern};
-use crate::{arguments::expected::Expected, json::WriteJson};
+use crate::{
+    arguments::expected::Expected,
+    json::{self, WriteJson},
+};
 
 pub(super) struct Form {
     fields: Vec<Field>,
@@ -104,20 +107,21 @@ impl Form {
     /// Leaves out `mode`, which defaults to forms and which 2025-06-18 lacks.
     pub(super) fn params(&self, message: &str) -> String {
         let required = self.fields.iter().filter(|field| field.is_required);
-        let mut out = Vec::new();
-        out.raw(r#"{"message":"#).string(message);
-        out.raw(r#","requestedSchema":{"type":"object","properties":"#)
-            .object(|out| {
-                for field in &self.fields {
-                    out.raw(",")
-                        .string(&field.name)
-                        .raw(":")
-                        .value(&field.schema);
-                }
-            });
-        out.raw(r#","required":"#)
-            .value(&required.map(|f| &f.name).collect::<Vec<_>>());
-        String::from_utf8(std::mem::take(out.raw("}}"))).expect("JSON is UTF-8")
+        json::to_string(|out| {
+            out.raw(r#"{"message":"#).string(message);
+            out.raw(r#","requestedSchema":{"type":"object","properties":"#)
+                .object(|out| {
+                    for field in &self.fields {
+                        out.raw(",")
+                            .string(&field.name)
+                            .raw(":")
+                            .value(&field.schema);
+                    }
+                });
+            out.raw(r#","required":"#)
+                .value(&required.map(|f| &f.name).collect::<Vec<_>>());
+            out.raw("}}");
+        })
     }
 
     /// The value to deserialise, if `content` meets everything that the form showed.
