@@ -4,29 +4,65 @@ use std::{
     cell::RefCell,
     mem,
     ops::{Deref, DerefMut},
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
 };
 
-/// With [`LARGEST_KEPT`], bounds what an idle thread holds on to.
+/// With [`LARGE`], bounds what an idle thread holds on to.
 const MOST_KEPT: usize = 8;
 const SMALLEST_KEPT: usize = 512;
-pub(crate) const LARGEST_KEPT: usize = 1 << 20;
+/// Larger buffers are shared by all threads, so that what they hold does not grow with the cores.
+pub(crate) const LARGE: usize = 1 << 20;
+const LARGE_BYTES_KEPT: usize = 32 << 20;
+/// A large buffer that has lain unused for this long is freed by the next request.
+const LARGE_LIFE: Duration = Duration::from_secs(1);
 
 thread_local! {
     static SPARE: RefCell<Vec<Vec<u8>>> = const { RefCell::new(Vec::new()) };
 }
+/// Each with the time when it was given back.
+static LARGE_SPARE: Mutex<Vec<(Vec<u8>, Instant)>> = Mutex::new(Vec::new());
+static HAS_LARGE_SPARE: AtomicBool = AtomicBool::new(false);
 
-/// An empty vector, with the capacity of an earlier one if this thread has any.
-pub(crate) fn take() -> Vec<u8> {
-    let spare = SPARE.try_with(|spare| spare.borrow_mut().pop());
-    spare
-        .ok()
-        .flatten()
-        .unwrap_or_else(|| Vec::with_capacity(SMALLEST_KEPT))
+/// An empty vector with at least this capacity, which an earlier one leaves if it can.
+#[inline]
+pub(crate) fn take(capacity: usize) -> Vec<u8> {
+    let spare = match capacity > LARGE {
+        true => take_large(capacity),
+        false => SPARE
+            .try_with(|spare| spare.borrow_mut().pop())
+            .ok()
+            .flatten(),
+    };
+    match spare {
+        Some(bytes) if bytes.capacity() >= capacity => bytes,
+        _ => Vec::with_capacity(capacity.max(SMALLEST_KEPT)),
+    }
 }
 
+/// Like [`Vec::reserve`], but moves to a spare buffer where that saves many fresh pages.
+#[inline]
+pub(crate) fn reserve(bytes: &mut Vec<u8>, more: usize) {
+    let needed = bytes.len().saturating_add(more);
+    if needed > bytes.capacity().max(LARGE)
+        && let Some(mut larger) = take_large(needed)
+    {
+        larger.extend_from_slice(bytes);
+        give_back(mem::replace(bytes, larger));
+    }
+    bytes.reserve(more);
+}
+
+#[inline]
 pub(crate) fn give_back(mut bytes: Vec<u8>) {
-    if (SMALLEST_KEPT..=LARGEST_KEPT).contains(&bytes.capacity()) {
-        bytes.clear();
+    bytes.clear();
+    if bytes.capacity() > LARGE {
+        return give_back_large(bytes);
+    }
+    if bytes.capacity() >= SMALLEST_KEPT {
         // Fails only while the thread is ending, when freeing is right.
         let _ = SPARE.try_with(|spare| {
             let mut spare = spare.borrow_mut();
@@ -35,6 +71,38 @@ pub(crate) fn give_back(mut bytes: Vec<u8>) {
             }
         });
     }
+    if HAS_LARGE_SPARE.load(Relaxed) {
+        drop(large_spares());
+    }
+}
+
+#[cold]
+fn take_large(capacity: usize) -> Option<Vec<u8>> {
+    let mut spares = large_spares();
+    let sizes = spares.iter().map(|(bytes, _)| bytes.capacity()).zip(0..);
+    // A much larger one would hold memory that no limit has counted.
+    let fitting = sizes.filter(|&(size, _)| size >= capacity && size / 4 <= capacity);
+    let (_, index) = fitting.min()?;
+    Some(spares.swap_remove(index).0)
+}
+
+#[cold]
+fn give_back_large(bytes: Vec<u8>) {
+    let mut spares = large_spares();
+    let kept: usize = spares.iter().map(|(bytes, _)| bytes.capacity()).sum();
+    if kept + bytes.capacity() <= LARGE_BYTES_KEPT {
+        spares.push((bytes, Instant::now()));
+        HAS_LARGE_SPARE.store(true, Relaxed);
+    }
+}
+
+/// Frees those that are past their life.
+#[cold]
+fn large_spares() -> MutexGuard<'static, Vec<(Vec<u8>, Instant)>> {
+    let mut spares = LARGE_SPARE.lock().unwrap_or_else(PoisonError::into_inner);
+    spares.retain(|(_, since)| since.elapsed() < LARGE_LIFE);
+    HAS_LARGE_SPARE.store(!spares.is_empty(), Relaxed);
+    spares
 }
 
 /// A vector that is given back when dropped.
@@ -42,7 +110,7 @@ pub(crate) struct Buffer(Vec<u8>);
 
 impl Buffer {
     pub(crate) fn new() -> Self {
-        Self(take())
+        Self(take(0))
     }
 
     /// For a short message that may wait in a queue, where it should not hold a large spare.

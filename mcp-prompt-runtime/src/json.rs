@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use base64::Engine;
 use serde::{Deserialize, Serialize};
 
+use crate::buffer;
+
 /// The escaper reserves six times its input, so long text goes through it in pieces.
 const PIECE: usize = 8 << 10;
 
@@ -51,7 +53,7 @@ impl WriteJson for Vec<u8> {
 
     fn string(&mut self, text: &str) -> &mut Self {
         if text.len() > PIECE {
-            self.reserve(text.len() + text.len() / 8 + 7 * PIECE);
+            buffer::reserve(self, text.len() + text.len() / 8 + 7 * PIECE);
         }
         let (first, mut rest) = split_piece(text);
         escape_simd::json::escape_into(first, self);
@@ -72,7 +74,7 @@ impl WriteJson for Vec<u8> {
     fn base64(&mut self, bytes: &[u8]) -> &mut Self {
         self.push(b'"');
         let start = self.len();
-        self.reserve(base64_len(bytes.len()) + PIECE);
+        buffer::reserve(self, base64_len(bytes.len()) + PIECE);
         self.resize(start + base64_len(bytes.len()), 0);
         let written = BASE64.encode_slice(bytes, &mut self[start..]);
         written.expect("the space was measured");
@@ -117,6 +119,13 @@ pub(crate) fn base64_len(bytes: usize) -> usize {
 fn split_piece(text: &str) -> (&str, &str) {
     let split = (PIECE..text.len()).find_map(|at| text.split_at_checked(at));
     split.unwrap_or((text, ""))
+}
+
+pub(crate) fn bytes_to_escape(text: &str) -> usize {
+    let is_special = |&byte: &u8| u8::from(matches!(byte, b'"' | b'\\' | 0..0x20));
+    // Summed as bytes, which is what makes it vectorise well.
+    let count = |piece: &[u8]| usize::from(piece.iter().map(is_special).sum::<u8>());
+    text.as_bytes().chunks(128).map(count).sum()
 }
 
 /// The length of `text` once escaped, without its quotes.

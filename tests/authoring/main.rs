@@ -7,6 +7,7 @@ mod flatten;
 mod injection;
 mod lists;
 mod properties;
+mod ranking;
 mod results;
 mod serde_values;
 mod spellings;

@@ -1,7 +1,7 @@
 //! Seeded properties over random text.
 
 use fastrand::Rng;
-use mcp_prompt::{Argument, Choice, Prompt, Server, prompt, untrusted};
+use mcp_prompt::{Choice, prompt, untrusted};
 
 use crate::{get, serve};
 
@@ -147,71 +147,6 @@ fn nothing_closes_untrusted() {
         assert_eq!(
             (&rest[..end], &rest[end..]),
             (&*format!("{text}\n"), &*closing)
-        );
-    }
-}
-
-/// Ranking as the manual words it, from 0 for an exact match.
-fn naive_rank(typed: &str, candidate: &str) -> Option<u8> {
-    let (typed, lower) = (typed.trim().to_lowercase(), candidate.to_lowercase());
-    let starts_word = |at: usize| {
-        let (before, first) = (
-            candidate[..at].chars().last().unwrap(),
-            candidate[at..].chars().next().unwrap(),
-        );
-        !before.is_alphanumeric() || (before.is_lowercase() && first.is_uppercase())
-    };
-    let mut letters = lower.chars();
-    let tests = [
-        lower == typed,
-        lower.starts_with(&typed),
-        lower
-            .char_indices()
-            .skip(1)
-            .any(|(at, _)| lower[at..].starts_with(&typed) && starts_word(at)),
-        lower.contains(&typed),
-        typed
-            .chars()
-            .all(|wanted| letters.any(|letter| letter == wanted)),
-    ];
-    (0..)
-        .zip(tests)
-        .find(|&(_, holds)| holds)
-        .map(|(rank, _)| rank)
-}
-
-#[tokio::test]
-async fn ranking_agrees_with_a_naive_model() {
-    const LETTERS: [char; 8] = ['a', 'b', 'A', 'B', 'é', 'É', '-', '1'];
-    let mut rng = Rng::with_seed(5);
-    let mut word = |lengths: std::ops::Range<usize>| -> String {
-        (0..rng.usize(lengths))
-            .map(|_| LETTERS[rng.usize(..LETTERS.len())])
-            .collect()
-    };
-    let candidates: Vec<_> = (0..1000).map(|_| word(1..13)).collect();
-    let prompt = Prompt::builder("p")
-        .argument(Argument::new("v").with_suggestions(&candidates))
-        .render(|_| "");
-    let server = Server::builder("test", "1")
-        .without_registered()
-        .prompt(prompt)
-        .build()
-        .unwrap();
-    for _ in 0..200 {
-        let typed = word(0..4);
-        let mut expected: Vec<_> = candidates
-            .iter()
-            .filter_map(|candidate| Some((naive_rank(&typed, candidate)?, candidate)))
-            .collect();
-        expected.sort_by_key(|&(rank, _)| rank);
-        let completion = server.complete("p", "v", &typed, []).await.unwrap();
-        assert_eq!(completion.total(), expected.len(), "{typed:?}");
-        assert!(
-            completion
-                .values()
-                .eq(expected.iter().take(100).map(|(_, candidate)| *candidate)),
-            "{typed:?}"
         );
     }
 }

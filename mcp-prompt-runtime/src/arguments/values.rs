@@ -4,6 +4,8 @@ use smallvec::SmallVec;
 
 use crate::buffer;
 
+const SPARE_ROOM: usize = 256;
+
 /// The names and texts that a caller sent, in the order sent, in one reused allocation.
 #[derive(Default, Clone)]
 pub(crate) struct Values {
@@ -25,18 +27,32 @@ impl Values {
 
     /// Adds a name with an empty value.
     pub(crate) fn push_name(&mut self, name: &str) {
-        if self.text.capacity() == 0 {
-            self.text = String::from_utf8(buffer::take()).unwrap_or_default();
-        }
-        self.text.push_str(name);
+        self.append(name);
         self.ends.push((self.text.len(), self.text.len()));
     }
 
     pub(crate) fn set_last_value(&mut self, value: &str) {
+        self.append(value);
         if let Some((_, end)) = self.ends.last_mut() {
-            self.text.push_str(value);
             *end = self.text.len();
         }
+    }
+
+    #[inline]
+    fn append(&mut self, text: &str) {
+        if text.len() > self.text.capacity() - self.text.len() {
+            self.grow(text.len());
+        }
+        self.text.push_str(text);
+    }
+
+    fn grow(&mut self, more: usize) {
+        // With room to spare, since short arguments often follow a long one.
+        let needed = self.text.len() + more + SPARE_ROOM;
+        let bytes = buffer::take(needed.max(self.text.len() * 2));
+        let earlier = mem::replace(&mut self.text, String::from_utf8(bytes).unwrap_or_default());
+        self.text.push_str(&earlier);
+        buffer::give_back(earlier.into_bytes());
     }
 
     pub(crate) fn pop(&mut self) {

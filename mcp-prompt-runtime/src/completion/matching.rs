@@ -1,7 +1,12 @@
 //! How well one candidate matches what was typed, ignoring case.
 
+use super::{
+    letter::{Letter, lower},
+    sieve::{self, Sieve},
+};
+
 /// From best to worst.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
     Exact,
     Prefix,
@@ -16,9 +21,8 @@ pub(super) struct Matcher {
     /// What was typed, in lower case.
     needle: String,
     start: Start,
-    /// Reused for candidates that are not ASCII: each character, and its lower case.
-    letters: Vec<(char, char)>,
-    needle_letters: Vec<char>,
+    /// Made for the first candidate that needs more than a look at its start.
+    search: Option<Search>,
 }
 
 impl Matcher {
@@ -27,51 +31,76 @@ impl Matcher {
         Self {
             start: Start::of(needle.as_bytes()),
             needle,
-            letters: Vec::new(),
-            needle_letters: Vec::new(),
+            search: None,
         }
     }
 
+    /// The common case, a few letters that start a longer candidate, in one comparison. It may
+    /// miss such a match, but finds no other kind.
+    pub(super) fn prefix_test(&self) -> impl Fn(&str) -> bool + use<> {
+        let (start, shortest) = (self.start, size_of::<u64>().max(self.needle.len() + 1));
+        move |candidate| candidate.len() >= shortest && start.matches(candidate.as_bytes())
+    }
+
+    /// With `only_exact_matters`, a lesser match may be ranked lower than it deserves.
     #[inline]
-    pub(super) fn rank(&mut self, candidate: &str) -> Option<Rank> {
-        // The common case, a few letters that start a longer candidate, takes one comparison.
-        if candidate.len() > self.needle.len() && self.start.matches(candidate.as_bytes()) {
-            return Some(Rank::Prefix);
-        }
-        self.rank_anywhere(candidate)
-    }
-
-    fn rank_anywhere(&mut self, candidate: &str) -> Option<Rank> {
+    pub(super) fn rank(&mut self, candidate: &str, only_exact_matters: bool) -> Option<Rank> {
         if self.needle.is_empty() {
             return Some(Rank::Prefix);
         }
-        // Every kind of match is a subsequence, so most candidates leave after one pass.
-        if candidate.is_ascii() {
-            let (needle, bytes) = (self.needle.as_bytes(), candidate.as_bytes());
-            needle.iter().try_fold(bytes, |rest, &letter| {
-                let at = memchr::memchr2(letter, letter.to_ascii_uppercase(), rest)?;
-                Some(&rest[at + 1..])
-            })?;
-            return Some(rank_match(
-                needle,
-                bytes,
-                |b| b.to_ascii_lowercase(),
-                char::from,
-            ));
+        // First, so that very long text is never prepared for a search.
+        if candidate.len() < self.needle.len() / char::MAX.len_utf8() {
+            return None;
         }
-        if self.needle_letters.is_empty() {
-            self.needle_letters.extend(self.needle.chars());
+        let search = self.search.get_or_insert_with(|| Search::new(&self.needle));
+        // Every kind of match is a subsequence.
+        match search.sieve.passes(candidate) {
+            true => search.rank(candidate, only_exact_matters),
+            false => None,
         }
-        self.letters.clear();
-        self.letters
-            .extend(candidate.chars().map(|c| (c, lower(c))));
-        let (needle, mut rest) = (&self.needle_letters, self.letters.iter());
-        let is_subsequence = needle.iter().all(|&letter| rest.any(|c| c.1 == letter));
-        is_subsequence.then(|| rank_match(needle, &self.letters, |c| c.1, |c| c.0))
+    }
+}
+
+struct Search {
+    letters: Vec<Letter>,
+    sieve: Box<Sieve>,
+    /// Reused for each candidate that is not ASCII.
+    characters: Vec<char>,
+}
+
+impl Search {
+    fn new(needle: &str) -> Self {
+        let letters: Vec<_> = needle.chars().map(Letter::new).collect();
+        Self {
+            sieve: Sieve::new(&letters),
+            letters,
+            characters: Vec::new(),
+        }
+    }
+
+    /// For a candidate that has passed the sieve.
+    fn rank(&mut self, candidate: &str, only_exact_matters: bool) -> Option<Rank> {
+        let (letters, is_ascii) = (&self.letters, candidate.is_ascii());
+        if !is_ascii || letters.len() > sieve::MOST_LETTERS {
+            let mut rest = candidate.chars();
+            letters
+                .iter()
+                .try_for_each(|letter| rest.find(|&c| letter.is(c)).map(drop))?;
+        }
+        Some(match is_ascii {
+            true if only_exact_matters && candidate.len() > letters.len() => Rank::Subsequence,
+            true => rank_match(letters, candidate.as_bytes()),
+            false => {
+                self.characters.clear();
+                self.characters.extend(candidate.chars());
+                rank_match(letters, &self.characters)
+            }
+        })
     }
 }
 
 /// A needle of up to eight bytes as one word, to compare with the start of a candidate.
+#[derive(Clone, Copy)]
 struct Start {
     word: u64,
     /// The bits of the needle's bytes, less the one that tells an ASCII letter's case.
@@ -106,30 +135,19 @@ impl Start {
     }
 }
 
-/// One character for one, so that positions in the original and the lower case agree.
-fn lower(c: char) -> char {
-    match c {
-        _ if c.is_ascii() => c.to_ascii_lowercase(),
-        'ς' => 'σ',
-        _ => c.to_lowercase().next().unwrap_or(c),
-    }
-}
-
-/// The rank of a candidate that holds the needle as a subsequence.
-#[inline]
-fn rank_match<L: Copy, N: Copy + PartialEq>(
-    needle: &[N],
-    letters: &[L],
-    lowered: impl Fn(L) -> N,
-    original: impl Fn(L) -> char,
-) -> Rank {
+/// The rank of a candidate that holds the letters as a subsequence.
+fn rank_match<C: Copy + Into<char>>(letters: &[Letter], candidate: &[C]) -> Rank {
     let mut best = Rank::Subsequence;
-    for (at, window) in letters.windows(needle.len()).enumerate() {
-        if window.iter().zip(needle).all(|(&l, &n)| lowered(l) == n) {
+    for (at, window) in candidate.windows(letters.len()).enumerate() {
+        if window
+            .iter()
+            .zip(letters)
+            .all(|(&c, letter)| letter.is(c.into()))
+        {
             best = match at {
-                0 if letters.len() == needle.len() => return Rank::Exact,
+                0 if candidate.len() == letters.len() => return Rank::Exact,
                 0 => return Rank::Prefix,
-                _ if starts_word(original(letters[at - 1]), original(letters[at])) => {
+                _ if starts_word(candidate[at - 1].into(), candidate[at].into()) => {
                     return Rank::WordStart;
                 }
                 _ => Rank::Substring,

@@ -1,59 +1,62 @@
 //! Keeping the best hundred candidates while counting all that match.
 
-use std::{fmt, ops::Range};
+use std::fmt;
 
-use super::matching::{Matcher, RANKS, Rank};
-
-/// The most values that the protocol allows in one reply.
-const MOST_VALUES: usize = 100;
+use super::{
+    Completion,
+    kept::{Kept, MOST_VALUES},
+    matching::{Matcher, RANKS, Rank},
+};
 
 /// Collects the candidates for one completion, and keeps those that best match what was typed.
 pub struct Suggestions {
     matcher: Matcher,
-    kept: Completion,
-    /// For each rank, where its values end in `kept.values`.
-    ends: [usize; RANKS],
-    /// The length of the default at the start of `kept.text`, if one leads.
-    leader: Option<usize>,
+    kept: Kept,
+    /// How many of each rank are kept.
+    counts: [usize; RANKS],
+    /// The ranks from this one on can no longer reach the best hundred.
+    first_unwanted: usize,
+    total: usize,
+    /// The default, if it leads.
+    leader: Option<String>,
 }
 
 impl Suggestions {
     pub(crate) fn new(typed: &str) -> Self {
         Self {
             matcher: Matcher::new(typed),
-            kept: Completion {
-                text: String::with_capacity(MOST_VALUES * 10),
-                values: Vec::with_capacity(MOST_VALUES + 1),
-                total: 0,
-            },
-            ends: [0; RANKS],
+            kept: Kept::for_a_page(),
+            counts: [0; RANKS],
+            first_unwanted: RANKS,
+            total: 0,
             leader: None,
         }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.kept.total == 0
+        self.total == 0
     }
 
     /// Puts the default first. It is skipped if it is offered again.
     pub(crate) fn lead_with(&mut self, default: &str) {
         self.count(Rank::Exact, default);
-        self.leader = Some(default.len());
+        self.leader = Some(default.to_owned());
     }
 
     /// Offers a name at the best rank that it or one of its aliases has.
     pub(crate) fn offer_with_aliases(&mut self, name: &str, aliases: &[&str]) {
         let spellings = aliases.iter().chain([&name]);
-        let ranks = spellings.filter_map(|spelling| self.matcher.rank(spelling));
-        if let Some(rank) = ranks.min_by_key(|&rank| rank as usize) {
+        let ranks = spellings.filter_map(|spelling| self.matcher.rank(spelling, false));
+        if let Some(rank) = ranks.min() {
             self.count(rank, name);
         }
     }
 
     /// Offers a candidate, which is dropped unless it matches. Ties keep the order of offering.
-    #[inline]
+    #[inline(never)]
     pub fn offer(&mut self, candidate: &str) {
-        if let Some(rank) = self.matcher.rank(candidate) {
+        let only_exact_matters = !self.wants(Rank::Prefix);
+        if let Some(rank) = self.matcher.rank(candidate, only_exact_matters) {
             self.count(rank, candidate);
         }
     }
@@ -63,42 +66,69 @@ impl Suggestions {
         self.count(Rank::Exact, candidate);
     }
 
+    /// Marked so that the loop around it keeps its own values in registers.
+    #[cold]
+    fn offer_aside(&mut self, candidate: &str) {
+        self.offer(candidate);
+    }
+
+    fn wants(&self, rank: Rank) -> bool {
+        (rank as usize) < self.first_unwanted
+    }
+
     #[inline]
     fn count(&mut self, rank: Rank, candidate: &str) {
-        if self
-            .leader
-            .is_some_and(|end| self.kept.text[..end] == *candidate)
-        {
+        if self.leader.as_deref() == Some(candidate) {
             return;
         }
-        self.kept.total += 1;
-        if self.ends[rank as usize] < MOST_VALUES {
-            self.keep(rank, candidate);
+        self.total += 1;
+        if self.wants(rank) {
+            self.kept.push(rank, candidate);
+            self.counts[rank as usize] += 1;
+            if self.kept.len() >= MOST_VALUES {
+                self.narrow();
+            }
         }
     }
 
-    fn keep(&mut self, rank: Rank, candidate: &str) {
-        let Completion { text, values, .. } = &mut self.kept;
-        let start = text.len();
-        text.push_str(candidate);
-        values.insert(self.ends[rank as usize], start..text.len());
-        values.truncate(MOST_VALUES);
-        for end in &mut self.ends[rank as usize..] {
-            *end += 1;
-        }
+    fn narrow(&mut self) {
+        let mut better = 0;
+        let is_open = |count: &&usize| {
+            better += **count;
+            better < MOST_VALUES
+        };
+        self.first_unwanted = self.counts.iter().take_while(is_open).count();
     }
 
     pub(crate) fn finish(self) -> Completion {
-        self.kept
+        Completion {
+            kept: self.kept.best(),
+            total: self.total,
+        }
     }
 }
 
 /// Offers each candidate in turn.
 impl<T: AsRef<str>> Extend<T> for Suggestions {
     fn extend<I: IntoIterator<Item = T>>(&mut self, candidates: I) {
-        for candidate in candidates {
-            self.offer(candidate.as_ref());
+        let is_prefix = self.matcher.prefix_test();
+        let mut candidates = candidates.into_iter();
+        while self.wants(Rank::Prefix) || self.leader.is_some() {
+            match candidates.next().as_ref().map(T::as_ref) {
+                Some(text) if is_prefix(text) => self.count(Rank::Prefix, text),
+                Some(text) => self.offer(text),
+                None => return,
+            }
         }
+        // The page is full of such matches, so the rest of them are only counted.
+        let mut prefixed = 0;
+        for candidate in candidates {
+            match candidate.as_ref() {
+                text if is_prefix(text) => prefixed += 1,
+                text => self.offer_aside(text),
+            }
+        }
+        self.total += prefixed;
     }
 }
 
@@ -118,61 +148,9 @@ impl<I: IntoIterator> IntoIterator for Ranked<I> {
 
 impl fmt::Debug for Suggestions {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.kept.fmt(f)
-    }
-}
-
-/// The suggestions for an argument, best first.
-#[derive(Clone, Default)]
-pub struct Completion {
-    text: String,
-    values: Vec<Range<usize>>,
-    total: usize,
-}
-
-impl Completion {
-    /// Puts `lead` before every value.
-    pub(crate) fn after(mut self, lead: &str) -> Self {
-        if !lead.is_empty() {
-            let bare = std::mem::take(&mut self.text);
-            for range in &mut self.values {
-                let start = self.text.len();
-                self.text.extend([lead, &bare[range.clone()]]);
-                *range = start..self.text.len();
-            }
-        }
-        self
-    }
-
-    /// Whether the values, as JSON, take more than `limit` bytes.
-    pub(crate) fn is_larger_than(&self, limit: usize) -> bool {
-        let size = |value| crate::json::escaped_len(value) + r#""","#.len();
-        // No byte grows more than sixfold, so most completions need no closer look.
-        (self.text.len() + self.values.len()).saturating_mul(6) > limit
-            && self.values().map(size).sum::<usize>() > limit
-    }
-
-    /// At most 100 values.
-    pub fn values(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.values.iter().map(|range| &self.text[range.clone()])
-    }
-
-    /// How many candidates matched in all.
-    pub fn total(&self) -> usize {
-        self.total
-    }
-
-    /// Whether more matched than are given.
-    pub fn has_more(&self) -> bool {
-        self.total > self.values.len()
-    }
-}
-
-impl fmt::Debug for Completion {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Completion")
-            .field("values", &self.values().collect::<Vec<_>>())
+        let mut suggestions = f.debug_struct("Suggestions");
+        suggestions
             .field("total", &self.total)
-            .finish()
+            .finish_non_exhaustive()
     }
 }

@@ -40,7 +40,12 @@ impl Exchange<'_> {
 
     pub(super) fn single(&mut self, text: &str, out: &mut Vec<u8>, is_batched: bool) -> Reply {
         let mut message = Message::default();
-        if let Err(error) = parse::read_into(&mut message, text, self.server.limits().arguments) {
+        let last_meta = match &mut self.via {
+            Via::Stream(session) => Some(&mut session.last_meta),
+            Via::Http(_) => None,
+        };
+        let most_arguments = self.server.limits().arguments;
+        if let Err(error) = parse::read_into(&mut message, text, most_arguments, last_meta) {
             return refuse(text.as_bytes(), &not_json(&error), out);
         }
         if message.method.is_none()

@@ -14,7 +14,25 @@ use crate::{
     Rendered, Role, catalog::Listing, json::WriteJson,
 };
 
-pub(super) type Work = BoxFuture<'static, Result<Outcome, CallError>>;
+pub(super) enum Work {
+    Round(GetRequest),
+    /// Rounds until the prompt is done, with its questions put to the client in between.
+    #[cfg(feature = "input")]
+    Conversation(BoxFuture<'static, Result<Outcome, CallError>>),
+}
+
+impl IntoFuture for Work {
+    type Output = Result<Outcome, CallError>;
+    type IntoFuture = BoxFuture<'static, Self::Output>;
+
+    fn into_future(self) -> Self::IntoFuture {
+        match self {
+            Self::Round(mut request) => Box::pin(async move { request.round().await }),
+            #[cfg(feature = "input")]
+            Self::Conversation(rounds) => rounds,
+        }
+    }
+}
 
 impl Exchange<'_> {
     pub(super) fn get(
@@ -39,7 +57,15 @@ impl Exchange<'_> {
             .progress_token
             .filter(|token| is_valid_id(token));
         let Some((token, outbox)) = token.and_then(|token| Some((token, (self.outbox)()?))) else {
-            return Ok(replier.now_or_later(out, self.start(request, params, replier)?, write));
+            let work = self.start(request, params, replier)?;
+            if let Work::Round(request) = &work
+                && let Some(outcome) = request.round_at_once()
+            {
+                // First, so that a large reply can take the memory of the arguments.
+                drop(work);
+                return Ok(Reply::Written(write(replier, out, outcome)));
+            }
+            return Ok(replier.now_or_later(out, work.into_future(), write));
         };
         let (request, reports) = request.paced_progress();
         let work = self.start(request, params, replier)?;
@@ -55,12 +81,8 @@ impl Exchange<'_> {
         _: &Params<'_>,
         _: &Replier<'_>,
     ) -> Result<Work, CallError> {
-        Ok(one_round(request))
+        Ok(Work::Round(request))
     }
-}
-
-pub(super) fn one_round(mut request: GetRequest) -> Work {
-    Box::pin(async move { request.round().await })
 }
 
 async fn with_progress(
@@ -79,7 +101,7 @@ async fn with_progress(
             out.optional(r#","message":"#, progress.message.as_deref());
         }))
     };
-    reports.during(work, send).await
+    reports.during(work.into_future(), send).await
 }
 
 fn write_outcome(

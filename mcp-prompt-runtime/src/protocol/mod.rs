@@ -8,6 +8,7 @@ mod dispatch;
 mod error;
 mod get;
 mod headers;
+mod last_meta;
 mod listen;
 mod parse;
 #[cfg(feature = "input")]

@@ -2,10 +2,11 @@
 //!
 //! Fields come in any order, so the parameters of every method are read before the method is known.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, mem};
 
 use jiter::{Jiter, JiterError, Peek};
 
+use super::last_meta::LastMeta;
 use crate::{arguments::Values, buffer};
 
 type Text<'a> = Option<Cow<'a, str>>;
@@ -60,6 +61,9 @@ pub(super) type Flaw = (&'static str, &'static str);
 pub(super) const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 pub(super) const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
 
+/// Room for unescaping so short a message is allocated only if it turns out to be needed.
+const SHORT: usize = 1 << 10;
+
 type Parsed<T = ()> = Result<T, JiterError>;
 
 /// Keeps one more than `most_arguments`, which is enough to refuse the request.
@@ -67,30 +71,31 @@ pub(super) fn read_into<'a>(
     message: &mut Message<'a>,
     text: &'a str,
     most_arguments: usize,
+    last_meta: Option<&mut LastMeta>,
 ) -> Parsed {
-    // No string is longer than its message, so the room for unescaping never has to grow.
-    let mut tape = buffer::take();
-    tape.reserve(text.len());
-    let json = Jiter::with_tape(text.as_bytes(), tape);
     let mut reader = Reader {
-        json,
-        text,
         most_arguments,
-        flaw: None,
+        last_meta,
+        ..Reader::new(text)
     };
+    let is_long = text.len() > SHORT;
+    if is_long {
+        // No string is longer than its message, so the room for unescaping never has to grow.
+        reader.json = Jiter::with_tape(text.as_bytes(), buffer::take(text.len()));
+    }
     let read = reader.message(message).and_then(|()| reader.json.finish());
-    buffer::give_back(reader.json.into_tape());
-    read
+    if is_long {
+        buffer::give_back(reader.json.into_tape());
+    }
+    read.map_err(|mut error| {
+        error.index += text.len() - reader.text.len();
+        error
+    })
 }
 
 /// The messages of a batch, up to one more than `most`.
 pub(super) fn split_batch(text: &str, most: usize) -> Parsed<Vec<&str>> {
-    let mut reader = Reader {
-        json: Jiter::new(text.as_bytes()),
-        text,
-        most_arguments: 0,
-        flaw: None,
-    };
+    let mut reader = Reader::new(text);
     let mut messages = Vec::new();
     let mut next = reader.json.next_array()?;
     while next.is_some() {
@@ -112,14 +117,17 @@ pub(super) fn trimmed(bytes: &[u8]) -> &[u8] {
 /// False for notifications and responses, which end work and start none.
 pub(crate) fn is_request(bytes: &[u8]) -> bool {
     let (bytes, mut message) = (trimmed(bytes), Message::default());
-    let is_read = str::from_utf8(bytes).is_ok_and(|text| read_into(&mut message, text, 0).is_ok());
+    let is_read =
+        str::from_utf8(bytes).is_ok_and(|text| read_into(&mut message, text, 0, None).is_ok());
     is_read && (bytes.starts_with(b"[") || (message.method.is_some() && message.id.is_some()))
 }
 
-struct Reader<'a> {
+struct Reader<'a, 'm> {
     json: Jiter<'a>,
+    /// What `json` reads: the message, or what follows a part that was passed over.
     text: &'a str,
     most_arguments: usize,
+    last_meta: Option<&'m mut LastMeta>,
     flaw: Option<Flaw>,
 }
 
@@ -139,7 +147,17 @@ macro_rules! fields {
     }};
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Reader<'a, '_> {
+    fn new(text: &'a str) -> Self {
+        Self {
+            json: Jiter::new(text.as_bytes()),
+            text,
+            most_arguments: 0,
+            last_meta: None,
+            flaw: None,
+        }
+    }
+
     fn message(&mut self, message: &mut Message<'a>) -> Parsed {
         let mut seen_params = None;
         fields!(self, "the message", {
@@ -151,9 +169,9 @@ impl<'a> Reader<'a> {
             },
             "params" => {
                 self.set("`params`", &mut seen_params, ());
-                let outer = std::mem::replace(&mut self.flaw, message.params.flaw);
+                let outer = mem::replace(&mut self.flaw, message.params.flaw);
                 self.params(&mut message.params)?;
-                message.params.flaw = std::mem::replace(&mut self.flaw, outer);
+                message.params.flaw = mem::replace(&mut self.flaw, outer);
             },
             "result" => message.response = Some(Some(self.any()?)),
             "error" => message.response = self.any().map(|_| Some(None))?,
@@ -166,12 +184,7 @@ impl<'a> Reader<'a> {
         fields!(self, "`params`", {
             "name" => self.string("`name`", &mut params.name)?,
             "arguments" => self.arguments(&mut params.arguments)?,
-            "_meta" => fields!(self, "`_meta`", {
-                VERSION_KEY => self.string("the version in `_meta`", &mut params.meta.version)?,
-                CAPABILITIES_KEY => self.raw("`clientCapabilities`", &mut params.meta.capabilities)?,
-                "progressToken" => self.raw("`progressToken`", &mut params.meta.progress_token)?,
-                "traceparent" => self.raw("`traceparent`", &mut params.meta.traceparent)?,
-            }),
+            "_meta" => self.meta(&mut params.meta)?,
             "cursor" => self.string("`cursor`", &mut params.cursor)?,
             "ref" => fields!(self, "`ref`", {
                 "type" => self.string("`ref.type`", &mut params.ref_type)?,
@@ -194,6 +207,30 @@ impl<'a> Reader<'a> {
             "inputResponses" => self.raw("`inputResponses`", &mut params.input_responses)?,
             "requestState" => self.string("`requestState`", &mut params.request_state)?,
         });
+        Ok(())
+    }
+
+    fn meta(&mut self, meta: &mut Meta<'a>) -> Parsed {
+        self.json.peek()?;
+        // Taken, since a second `_meta` adds to the first and so does not stand for itself.
+        let last_meta = self.last_meta.take();
+        let (start, text) = (self.json.current_index(), self.text);
+        let rest = text.get(start..).unwrap_or_default();
+        if let Some((same, length)) = last_meta.as_ref().and_then(|last| last.at_start_of(rest)) {
+            (*meta, self.text) = (same, &rest[length..]);
+            let tape = mem::replace(&mut self.json, Jiter::new(&[])).into_tape();
+            self.json = Jiter::with_tape(self.text.as_bytes(), tape);
+            return Ok(());
+        }
+        fields!(self, "`_meta`", {
+            VERSION_KEY => self.string("the version in `_meta`", &mut meta.version)?,
+            CAPABILITIES_KEY => self.raw("`clientCapabilities`", &mut meta.capabilities)?,
+            "progressToken" => self.raw("`progressToken`", &mut meta.progress_token)?,
+            "traceparent" => self.raw("`traceparent`", &mut meta.traceparent)?,
+        });
+        if let (Some(last), None) = (last_meta, self.flaw) {
+            last.remember(&text[start..self.json.current_index()], meta);
+        }
         Ok(())
     }
 

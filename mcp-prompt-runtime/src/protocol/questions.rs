@@ -14,7 +14,7 @@ use tokio::sync::oneshot;
 
 use super::{
     Exchange, Outbox, Via,
-    get::{Work, one_round},
+    get::Work,
     parse::Params,
     reply::{Replier, Status, notification},
     revision::Revision,
@@ -95,14 +95,12 @@ impl Exchange<'_> {
                 depth,
                 most_bytes,
             };
-            return Ok(Box::pin(async move {
-                request
-                    .converse(|questions| client.ask(questions))
-                    .await
-                    .map(Outcome::Rendered)
-            }));
+            return Ok(Work::Conversation(Box::pin(async move {
+                let rendered = request.converse(|questions| client.ask(questions)).await;
+                rendered.map(Outcome::Rendered)
+            })));
         }
-        Ok(one_round(request))
+        Ok(Work::Round(request))
     }
 }
 

@@ -113,10 +113,9 @@ fn write_completion(
     match result {
         Err(error) => replier.error(out, error),
         Ok(completion) => replier.result(out, |out| {
-            out.raw(r#","completion":{"values":"#)
-                .array(completion.values(), |out, value| {
-                    out.string(value);
-                });
+            completion
+                .kept
+                .write(out.raw(r#","completion":{"values":"#));
             out.raw(r#","total":"#).value(&completion.total());
             out.raw(r#","hasMore":"#)
                 .value(&completion.has_more())

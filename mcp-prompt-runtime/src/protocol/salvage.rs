@@ -19,8 +19,10 @@ pub(super) fn is_echoable(id: &str) -> bool {
 }
 
 pub(super) fn is_valid_id(id: &str) -> bool {
-    let is_whole =
-        || id.parse::<i64>().is_ok() || id.parse::<f64>().is_ok_and(|number| number.fract() == 0.0);
+    let is_whole = || {
+        let is_plain = id.len() <= 20 && id.bytes().all(|byte| byte.is_ascii_digit());
+        is_plain || id.parse::<f64>().is_ok_and(|number| number.fract() == 0.0)
+    };
     id.len() <= LONGEST_ID && (id.starts_with('"') || is_whole())
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use tokio::sync::{oneshot, watch};
 
-use super::{Later, Outbox, listen, revision::Revision};
+use super::{Later, Outbox, last_meta::LastMeta, listen, revision::Revision};
 use crate::{Change, Changes, Server};
 
 /// Dropping it says that the client will send no more.
@@ -15,6 +15,7 @@ pub(crate) struct Session {
     changes: Option<Changes>,
     running: HashMap<String, oneshot::Sender<()>>,
     open: watch::Sender<()>,
+    pub(super) last_meta: LastMeta,
     #[cfg(feature = "input")]
     pub(super) input_support: crate::InputSupport,
     #[cfg(feature = "input")]

@@ -66,7 +66,9 @@ impl Server {
             let hook = prompt.arguments()[index].complete(call, &typed);
             let completion = contain::verdict(&prompt, contain::within(limit, hook).await)?;
             match context.limits().result_bytes {
-                most if completion.is_larger_than(most) => Err(CallError::too_large(&prompt, most)),
+                most if completion.kept.is_larger_than(most) => {
+                    Err(CallError::too_large(&prompt, most))
+                }
                 _ => Ok(completion),
             }
         }

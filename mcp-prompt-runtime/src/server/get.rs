@@ -162,8 +162,36 @@ impl GetRequest {
         trace::traced(self.span.clone(), self.round()).await
     }
 
+    /// What [`round`](Self::round) gives, for a prompt that cannot wait and so needs no future.
+    #[inline]
+    pub(crate) fn round_at_once(&self) -> Option<Result<Outcome, CallError>> {
+        #[cfg(feature = "input")]
+        if self.dialogue.is_some() {
+            return None;
+        }
+        let Render::Inline(render) = &self.prompt.as_ref().ok()?.render else {
+            return None;
+        };
+        #[cfg(feature = "audit")]
+        let audit = self.begin_audit();
+        let context = self.context();
+        let outcome = self.call(&context).and_then(|call| {
+            let rendered = contain::verdict(call.prompt, contain::call(|| render(call)))?;
+            self.check(call, &rendered)?;
+            Ok(Outcome::Rendered(rendered))
+        });
+        #[cfg(feature = "audit")]
+        if let Some(audit) = audit {
+            audit.end(&outcome);
+        }
+        Some(outcome)
+    }
+
     /// One run of the prompt, with its audit record.
     pub(crate) async fn round(&mut self) -> Result<Outcome, CallError> {
+        if let Some(outcome) = self.round_at_once() {
+            return outcome;
+        }
         #[cfg(feature = "audit")]
         let audit = self.begin_audit();
         let outcome = match self {
@@ -171,12 +199,7 @@ impl GetRequest {
             Self {
                 dialogue: Some(_), ..
             } => Box::pin(self.asking_round()).await,
-            _ => {
-                let has_extras = self.traceparent.is_some() || self.reporter.is_some();
-                let extras = has_extras.then(|| Arc::new(self.extras()));
-                let context = self.server.context(extras);
-                self.run(&context).await.map(Outcome::Rendered)
-            }
+            _ => self.run(&self.context()).await.map(Outcome::Rendered),
         };
         #[cfg(feature = "audit")]
         if let Some(audit) = audit {
@@ -197,6 +220,12 @@ impl GetRequest {
         }
     }
 
+    fn context(&self) -> Context {
+        let has_extras = self.traceparent.is_some() || self.reporter.is_some();
+        self.server
+            .context(has_extras.then(|| Arc::new(self.extras())))
+    }
+
     pub(super) fn extras(&self) -> Extras {
         Extras {
             traceparent: self.traceparent.clone(),
@@ -208,22 +237,16 @@ impl GetRequest {
 
     /// Runs the prompt's code once, with every check before and after it.
     pub(super) async fn run(&self, context: &Context) -> Result<Rendered, CallError> {
-        let prompt = self.prompt.as_ref().map_err(CallError::clone)?;
-        let limits = context.limits();
-        check_sizes(self.values.len(), self.values.iter(), limits)?;
-        let call = Call {
-            prompt,
-            values: &self.values,
-            context,
-        };
-        let limit = prompt.about.timeout.unwrap_or(limits.render_time);
+        let call = self.call(context)?;
+        let prompt = call.prompt;
+        let limit = prompt.about.timeout.unwrap_or(context.limits().render_time);
         let ended = match &prompt.render {
             Render::Inline(render) => contain::call(|| render(call)),
             Render::Async(render) => contain::within(limit, async { render(call).await }).await,
             Render::Blocking(render) => {
                 let owned = Box::new((
                     render.clone(),
-                    prompt.clone(),
+                    self.prompt.clone()?,
                     self.values.clone(),
                     context.clone(),
                 ));
@@ -239,11 +262,35 @@ impl GetRequest {
             }
         };
         let rendered = contain::verdict(prompt, ended)?;
-        check_result(prompt, &rendered, limits)?;
-        for hook in &self.server.shared.settings.after_render {
-            contain::verdict(prompt, contain::call(|| hook(prompt, &rendered, context)))?;
-        }
+        self.check(call, &rendered)?;
         Ok(rendered)
+    }
+
+    /// The checks before the prompt's code.
+    #[inline]
+    fn call<'a>(&'a self, context: &'a Context) -> Result<Call<'a>, CallError> {
+        let prompt = self.prompt.as_ref().map_err(CallError::clone)?;
+        check_sizes(self.values.len(), self.values.iter(), context.limits())?;
+        Ok(Call {
+            prompt,
+            values: &self.values,
+            context,
+        })
+    }
+
+    /// The checks after it.
+    fn check(
+        &self,
+        Call {
+            prompt, context, ..
+        }: Call<'_>,
+        rendered: &Rendered,
+    ) -> Result<(), CallError> {
+        check_result(prompt, rendered, context.limits())?;
+        for hook in &self.server.shared.settings.after_render {
+            contain::verdict(prompt, contain::call(|| hook(prompt, rendered, context)))?;
+        }
+        Ok(())
     }
 }
 

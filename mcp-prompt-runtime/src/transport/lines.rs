@@ -4,7 +4,7 @@ use std::{future::poll_fn, io, pin::Pin};
 
 use tokio::io::{AsyncRead, ReadBuf};
 
-use crate::{buffer::LARGEST_KEPT, protocol};
+use crate::{buffer, protocol};
 
 const READ_SIZE: usize = 64 << 10;
 /// Enough of an oversized line's end to hold its id.
@@ -71,7 +71,7 @@ impl Lines {
             let length = (self.bytes.len() * 2).min(self.limit.saturating_add(2 * READ_SIZE));
             self.bytes.reserve_exact(length - self.bytes.len());
             self.bytes.resize(length, 0);
-        } else if self.filled == 0 && was_small && self.bytes.len() > LARGEST_KEPT {
+        } else if self.filled == 0 && was_small && self.bytes.len() > buffer::LARGE {
             self.bytes = vec![0; READ_SIZE];
         }
     }

@@ -1,6 +1,7 @@
 //! Bytes and I/O. Nothing here knows of prompts.
 
 mod backlog;
+mod batch;
 #[cfg(feature = "http")]
 mod http;
 mod lines;

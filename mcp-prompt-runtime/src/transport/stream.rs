@@ -8,7 +8,6 @@ use std::{
     io,
     pin::{Pin, pin},
     sync::atomic::{AtomicU64, Ordering},
-    time::{Duration, Instant},
 };
 
 use tokio::{
@@ -18,18 +17,16 @@ use tokio::{
 
 use super::{
     backlog::Backlog,
+    batch::{BATCH_BYTES, Batch},
     lines::{Line, Lines},
 };
 use crate::{
     Error, Server,
-    buffer::{Buffer, LARGEST_KEPT},
+    buffer::{self, Buffer},
     context::Peer,
     protocol::{self, Exchange, Later, Outbox, Reply, RpcError, Session, Via},
 };
 
-/// A batch of replies is written when it is this large, or this old.
-const BATCH_BYTES: usize = 64 << 10;
-const BATCH_TIME: Duration = Duration::from_millis(2);
 const QUEUED_MESSAGES: usize = 64;
 
 pub(super) type Writer<W> = Mutex<Pin<Box<W>>>;
@@ -127,7 +124,7 @@ pub(super) async fn read_requests(
         let Some(outbox) = outbox.upgrade() else {
             break;
         };
-        let mut batch_began = Instant::now();
+        let mut batch = Batch::new();
         while let Some(line) = lines.next() {
             let message = match line {
                 Line::Whole(message) => message,
@@ -158,9 +155,9 @@ pub(super) async fn read_requests(
                     backlog.clone(),
                 ),
             }
-            if out.len() >= BATCH_BYTES || batch_began.elapsed() >= BATCH_TIME {
+            if batch.is_due_at(out.len()) {
                 write_out(writer, &mut out).await?;
-                batch_began = Instant::now();
+                batch = Batch::new();
             }
         }
         // Even with nothing to write, this waits while the client is not reading.
@@ -225,9 +222,8 @@ async fn write_out(writer: &Writer<impl AsyncWrite>, out: &mut Vec<u8>) -> io::R
         }
     }
     poll_fn(|cx| writer.as_mut().poll_flush(cx)).await?;
-    // Room for large replies is kept only while they keep coming.
-    if out.capacity() > LARGEST_KEPT && out.len() < out.capacity() / 4 {
-        *out = Vec::new();
+    if out.capacity() > buffer::LARGE {
+        buffer::give_back(std::mem::take(out));
     }
     out.clear();
     Ok(())

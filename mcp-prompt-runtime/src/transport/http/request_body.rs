@@ -9,7 +9,7 @@ use http_body::Body;
 use super::refusal::Refused;
 use crate::{
     CallError, Limits,
-    buffer::{Buffer, LARGEST_KEPT},
+    buffer::{self, Buffer},
     protocol::{RpcError, id_in},
     server::{Ticket, contain},
 };
@@ -62,9 +62,9 @@ pub(super) async fn read(
             if arrived > bytes.capacity() {
                 let ahead = arrived
                     .saturating_mul(32)
-                    .min(LARGEST_KEPT)
+                    .min(buffer::LARGE)
                     .max(arrived.saturating_mul(4));
-                bytes.reserve(expected.min(ahead).max(arrived) - held);
+                buffer::reserve(&mut bytes, expected.min(ahead).max(arrived) - held);
             }
             bytes.put(data);
         }

@@ -1,6 +1,6 @@
 use std::{net::SocketAddr, time::Duration};
 
-use mcp_prompt::Principal;
+use mcp_prompt::{Argument, Principal, Prompt};
 use mcp_prompt_wire::{builder, messages::*, server, service::*, stream::*};
 use serde_json::{Value, json};
 
@@ -28,6 +28,21 @@ async fn values_are_ranked() {
         found,
         json!({"values": ["true"], "total": 1, "hasMore": false})
     );
+}
+
+#[tokio::test]
+async fn values_stay_text_whatever_they_hold() {
+    for odd in ["a\",\"b", "a\\", "a\n", "a\u{1}", "a,"] {
+        let candidates = ["ba", "ab", odd, "ac", "a"];
+        let argument = Argument::new("v").with_suggestions(candidates);
+        let prompt = Prompt::builder("odd").argument(argument).render(|_| "");
+        let server = builder().prompt(prompt).build().unwrap();
+        let reply = once(&server, complete(1, "odd", "v", "a")).await;
+        assert_eq!(
+            reply["result"]["completion"]["values"],
+            json!(["a", "ab", odd, "ac", "ba"])
+        );
+    }
 }
 
 #[tokio::test]

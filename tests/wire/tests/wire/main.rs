@@ -10,6 +10,7 @@ mod lists;
 mod progress;
 mod properties;
 mod questions;
+mod reuse;
 mod revisions;
 mod stdio;
 mod streams;

@@ -1,8 +1,20 @@
 //! Framing, concurrency and endings on any byte stream.
 
+use std::{
+    io,
+    pin::Pin,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    task::{Context, Poll},
+    time::Duration,
+};
+
+use mcp_prompt::Prompt;
 use mcp_prompt_wire::{builder, messages::*, server, soon, stream::*, until_running};
 use serde_json::{Value, json};
-use tokio::io::{AsyncWriteExt, duplex};
+use tokio::io::{AsyncWrite, AsyncWriteExt, duplex};
 
 #[tokio::test]
 async fn crlf_blank_lines_a_mark_and_an_unended_last_line_are_fine() {
@@ -76,6 +88,62 @@ async fn a_slow_prompt_holds_up_no_other() {
             .iter()
             .any(|reply| reply["id"] == "slow")
     );
+}
+
+#[tokio::test]
+async fn replies_to_a_burst_do_not_wait_for_the_end_of_its_slow_prompts() {
+    let (stall, written) = (Duration::from_millis(3), Arc::new(AtomicUsize::new(0)));
+    let seen = written.clone();
+    let slow = Prompt::builder("stall").render(move |_| {
+        std::thread::sleep(stall);
+        seen.load(Relaxed).to_string()
+    });
+    let server = builder().prompt(slow).build().unwrap();
+    let requests = (0..30).map(|id| {
+        if id < 20 {
+            echo(id, "a")
+        } else {
+            get(id, "stall", json!({}))
+        }
+    });
+    let input: String = requests.map(|request| format!("{request}\n")).collect();
+    let mut output = Counting(Vec::new(), written);
+    server
+        .serve_io(input.as_bytes(), &mut output)
+        .await
+        .unwrap();
+    let last = parse(
+        output
+            .0
+            .trim_ascii()
+            .rsplit(|&byte| byte == b'\n')
+            .next()
+            .unwrap(),
+    );
+    assert_eq!(text(&last), "29");
+}
+
+/// Counts the lines written so far.
+struct Counting(Vec<u8>, Arc<AtomicUsize>);
+
+impl AsyncWrite for Counting {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        self.1
+            .fetch_add(bytes.iter().filter(|&&byte| byte == b'\n').count(), Relaxed);
+        Pin::new(&mut self.0).poll_write(cx, bytes)
+    }
+
+    fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
 }
 
 #[tokio::test]
