@@ -1,4 +1,4 @@
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 use super::{Hook, declare::Dynamic, format::Format, number::Range};
 
@@ -10,23 +10,38 @@ use super::{Hook, declare::Dynamic, format::Format, number::Range};
 #[must_use]
 pub struct Argument {
     name: String,
-    pub(crate) title: Option<String>,
     pub(crate) description: Option<String>,
     /// Of the value, or of each item of a list.
     pub(crate) format: Format,
     pub(crate) is_list: bool,
     pub(crate) optional: bool,
-    pub(crate) default: Option<Fallback>,
-    /// Boxed, since few arguments have one and it is large.
-    pub(super) bounds: Option<Box<Range>>,
-    pub(crate) max_len: Option<usize>,
     pub(crate) allow_empty: bool,
-    pub(crate) hook: Option<Hook>,
     /// Absent under `#[prompt]`, whose code holds its own typed parsers.
-    pub(crate) dynamic: Option<Dynamic>,
+    pub(crate) dynamic: Option<Arc<Dynamic>>,
+    options: Option<Box<Options>>,
+}
+
+/// What most arguments lack. It is kept apart because a large catalog's start-up time goes into
+/// fresh memory.
+#[derive(Clone)]
+pub(crate) struct Options {
+    pub(crate) title: Option<String>,
+    pub(crate) default: Option<Fallback>,
+    pub(super) bounds: Option<Range>,
+    pub(super) max_len: Option<usize>,
+    pub(crate) hook: Option<Hook>,
     /// Mistakes that were noticed while it was declared, worded to follow its name.
     pub(crate) flaws: Vec<String>,
 }
+
+static NO_OPTIONS: Options = Options {
+    title: None,
+    default: None,
+    bounds: None,
+    max_len: None,
+    hook: None,
+    flaws: Vec::new(),
+};
 
 /// What stands in for a value that was not given.
 #[derive(Clone)]
@@ -41,23 +56,28 @@ impl Argument {
     pub(crate) fn with_format(name: String, format: Format, is_list: bool) -> Self {
         Self {
             name,
-            title: None,
             description: None,
             format,
             is_list,
             optional: false,
-            default: None,
-            bounds: None,
-            max_len: None,
             allow_empty: false,
-            hook: None,
             dynamic: None,
-            flaws: Vec::new(),
+            options: None,
         }
     }
 
+    #[inline]
+    pub(crate) fn options(&self) -> &Options {
+        self.options.as_deref().unwrap_or(&NO_OPTIONS)
+    }
+
+    pub(crate) fn options_mut(&mut self) -> &mut Options {
+        self.options
+            .get_or_insert_with(|| Box::new(NO_OPTIONS.clone()))
+    }
+
     pub(crate) fn allowed(&self) -> Option<Range> {
-        self.bounds.as_deref().copied()
+        self.options().bounds
     }
 
     /// The name that callers send.
@@ -67,7 +87,7 @@ impl Argument {
 
     /// The name for people.
     pub fn title(&self) -> Option<&str> {
-        self.title.as_deref()
+        self.options().title.as_deref()
     }
 
     /// The description as the author wrote it.
@@ -77,7 +97,7 @@ impl Argument {
 
     /// Whether a caller must give it.
     pub fn is_required(&self) -> bool {
-        !self.optional && self.default.is_none()
+        !self.optional && self.options().default.is_none()
     }
 
     /// Whether it takes several items. Its choices and range then apply to each.
@@ -93,7 +113,7 @@ impl Argument {
 
     /// Its default as a caller would type it, if it has one that can be shown.
     pub fn default_text(&self) -> Option<&str> {
-        match self.default.as_ref()? {
+        match self.options().default.as_ref()? {
             Fallback::Text(text) => Some(text),
             Fallback::Value(text) => text.as_deref(),
         }
@@ -111,12 +131,12 @@ impl Argument {
 
     /// The most characters that it takes, or for a list the most items.
     pub fn max_len(&self) -> Option<usize> {
-        self.max_len
+        self.options().max_len
     }
 
     /// Whether a host can get suggestions for it.
     pub fn has_completion(&self) -> bool {
-        self.hook.is_some()
+        self.options().hook.is_some()
             || matches!(self.format, Format::Bool)
             || !self.format.variants().is_empty()
     }
@@ -130,7 +150,7 @@ impl Argument {
             (false, item) => item,
         };
         let length = self
-            .max_len
+            .max_len()
             .map(|most| format!("at most {}", self.length(most)));
         let default = self.default_text().filter(|text| !text.is_empty());
         let default = default.map(|text| format!("default: {text}"));

@@ -41,7 +41,7 @@ impl Argument {
         {
             suggestions.lead_with(default);
         }
-        match (&self.hook, &self.format) {
+        match (&self.options().hook, &self.format) {
             (Some(Hook::Inline(hook)), _) => hook(call, typed, &mut suggestions)?,
             (Some(Hook::Async(hook)), _) => hook(call, typed, &mut suggestions).await?,
             (None, Format::Bool) => {

@@ -49,16 +49,28 @@ impl<T: Scalar<Parser = Owned<T, L>> + 'static, L: 'static> ArgumentType for Vec
 type ParseFn = dyn Fn(&str, Site<'_>) -> Result<Box<dyn Any>, String> + Send + Sync;
 
 /// A parser whose type is known only at run time.
-#[derive(Clone)]
-pub(crate) struct Dynamic {
-    parse: Arc<ParseFn>,
+pub(crate) struct Dynamic<F: ?Sized = ParseFn> {
     pub(crate) type_id: TypeId,
     pub(crate) type_name: &'static str,
     /// Any text will do, so checking it needs no copy.
     takes_any_text: bool,
+    parse: F,
 }
 
 impl Dynamic {
+    /// `parse` gives a `T`.
+    fn of<T: 'static>(
+        takes_any_text: bool,
+        parse: impl Fn(&str, Site<'_>) -> Result<Box<dyn Any>, String> + Send + Sync + 'static,
+    ) -> Arc<Self> {
+        Arc::new(Dynamic {
+            type_id: TypeId::of::<T>(),
+            type_name: type_name::<T>(),
+            takes_any_text,
+            parse,
+        })
+    }
+
     pub(crate) fn read(&self, text: &str, site: Site<'_>) -> Result<Box<dyn Any>, String> {
         site.check_length(text)?;
         (self.parse)(text, site)
@@ -140,18 +152,16 @@ impl Argument {
         mut self,
         parse: impl for<'a> Fn(&'a str, Site<'a>) -> Result<T, String> + Send + Sync + 'static,
     ) -> Self {
-        self.dynamic = Some(Dynamic {
-            parse: Arc::new(move |text, site| Ok(Box::new(parse(text, site)?))),
-            type_id: TypeId::of::<T>(),
-            type_name: type_name::<T>(),
-            takes_any_text: matches!(self.format, Format::Text) && !self.is_list,
-        });
+        let takes_any_text = matches!(self.format, Format::Text) && !self.is_list;
+        self.dynamic = Some(Dynamic::of::<T>(takes_any_text, move |text, site| {
+            Ok(Box::new(parse(text, site)?))
+        }));
         self
     }
 
     /// Gives a name for people.
     pub fn with_title(mut self, title: impl Into<String>) -> Self {
-        self.title = Some(title.into()).filter(|title| !title.is_empty());
+        self.options_mut().title = Some(title.into()).filter(|title| !title.is_empty());
         self
     }
 
@@ -169,19 +179,19 @@ impl Argument {
 
     /// Gives the text to read when a caller leaves it out.
     pub fn with_default(mut self, text: impl Display) -> Self {
-        self.default = Some(Fallback::Text(text.to_string()));
+        self.options_mut().default = Some(Fallback::Text(text.to_string()));
         self
     }
 
     /// Limits a number, or each number of a list.
     pub fn with_range<N: Copy + Into<Number>>(mut self, range: impl RangeBounds<N>) -> Self {
-        self.bounds = Some(Box::new(Range::new(&range).for_format(&self.format)));
+        self.options_mut().bounds = Some(Range::new(&range).for_format(&self.format));
         self
     }
 
     /// Limits the characters of its text, or the items of a list.
     pub fn with_max_len(mut self, most: usize) -> Self {
-        self.max_len = Some(most);
+        self.options_mut().max_len = Some(most);
         self
     }
 
@@ -198,17 +208,17 @@ impl Argument {
     ) -> Self {
         match &mut self.dynamic {
             Some(dynamic) if dynamic.type_id == TypeId::of::<T>() => {
-                let parse = dynamic.parse.clone();
-                dynamic.takes_any_text = false;
-                dynamic.parse = Arc::new(move |text, site| {
-                    let value = parse(text, site)?;
+                let unchecked = dynamic.clone();
+                *dynamic = Dynamic::of::<T>(false, move |text, site| {
+                    let value = (unchecked.parse)(text, site)?;
                     authors_verdict(value.downcast_ref().map_or(Ok(()), &check))?;
                     Ok(value)
                 });
             }
             _ => {
                 let given = type_name::<T>();
-                self.flaws
+                self.options_mut()
+                    .flaws
                     .push(format!("has a check for `{given}`, which is not its type"));
             }
         }
@@ -232,7 +242,7 @@ impl Argument {
         + Sync
         + 'static,
     ) -> Self {
-        self.hook = Some(Hook::Inline(Arc::new(hook)));
+        self.options_mut().hook = Some(Hook::Inline(Arc::new(hook)));
         self
     }
 
@@ -248,13 +258,13 @@ impl Argument {
         + Sync
         + 'static,
     ) -> Self {
-        self.hook = Some(Hook::Async(Arc::new(hook)));
+        self.options_mut().hook = Some(Hook::Async(Arc::new(hook)));
         self
     }
 
     /// What is wrong with the declaration, each worded to follow the name.
     pub(crate) fn problems(&self) -> Vec<String> {
-        let mut problems = self.flaws.clone();
+        let mut problems = self.options().flaws.clone();
         match self.allowed() {
             Some(_) if !self.format.is_number() => {
                 problems.push("has a range, but is not a number".to_owned());
@@ -265,7 +275,9 @@ impl Argument {
         if let Format::Choice(variants) = &self.format {
             problems.extend(choice::problem(variants));
         }
-        if let (Some(dynamic), Some(Fallback::Text(text))) = (&self.dynamic, &self.default) {
+        if let (Some(dynamic), Some(Fallback::Text(text))) =
+            (&self.dynamic, &self.options().default)
+        {
             let values = Values::default();
             let checked = dynamic.check(text, Site::of_default(self, &values));
             problems.extend(checked.err().map(|problem| refused_default(&problem)));

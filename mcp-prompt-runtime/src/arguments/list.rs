@@ -11,7 +11,7 @@ const LINE_ENDS: [char; 2] = ['\n', '\r'];
 pub(super) fn items<'a>(text: &'a str, site: Site<'a>) -> Result<Vec<&'a str>, String> {
     let argument = site.argument;
     let items = split(trimmed(text), site)?;
-    match argument.max_len {
+    match argument.max_len() {
         Some(most) if items.len() > most => Err(site.too_long(most)),
         _ if items.is_empty() && argument.is_required() && !argument.allow_empty => {
             Err("must have at least one item".to_owned())

@@ -24,7 +24,7 @@ impl Site<'_> {
     /// Checks `max_len` on anything but a list.
     #[inline]
     pub(crate) fn check_length(self, text: &str) -> Result<(), String> {
-        match self.argument.max_len {
+        match self.argument.max_len() {
             Some(most) if !self.argument.is_list && text.len() > most => text
                 .chars()
                 .nth(most)

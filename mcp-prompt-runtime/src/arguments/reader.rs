@@ -49,7 +49,7 @@ impl<'a> Reader<'a> {
     pub(crate) fn text(&self, index: usize) -> Option<(&'a str, Site<'a>)> {
         let site = self.call.site(index);
         let sent = self.sent[index].filter(|text| site.argument.is_given(text));
-        match (sent, &site.argument.default) {
+        match (sent, &site.argument.options().default) {
             (Some(text), _) => Some((text, site)),
             (None, Some(Fallback::Text(text))) => Some((text, site)),
             (None, _) => None,

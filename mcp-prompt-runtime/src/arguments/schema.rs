@@ -40,7 +40,7 @@ fn property(argument: &Argument) -> Value {
         if argument.is_required() && !argument.allow_empty {
             schema[least] = 1.into();
         }
-        if let Some(max_len) = argument.max_len {
+        if let Some(max_len) = argument.max_len() {
             schema[most] = max_len.into();
         }
     }

@@ -2,6 +2,7 @@
 
 mod cursor;
 mod descriptor;
+mod names;
 mod rules;
 mod snapshot;
 mod update;

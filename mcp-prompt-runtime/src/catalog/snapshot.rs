@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use super::{Detail, Listing, Rules, Wording};
+use super::{Detail, Listing, Rules, Wording, names::Names};
 use crate::Prompt;
 
 /// The catalog at one moment.
@@ -14,8 +14,7 @@ use crate::Prompt;
 pub(crate) struct Snapshot {
     prompts: Shelf,
     tools: Shelf,
-    /// Names and aliases.
-    by_name: HashMap<Box<str>, Arc<Prompt>>,
+    pub(super) names: Names,
     /// Kept so that a prompt's replacement gets the deployment's wording too.
     pub(super) wordings: HashMap<String, Vec<Wording>>,
     /// Whether any prompt has `scopes` or `visible`.
@@ -40,7 +39,7 @@ impl Snapshot {
     /// `prompts` are sorted by name.
     pub(super) fn new(
         prompts: Vec<Arc<Prompt>>,
-        by_name: HashMap<Box<str>, Arc<Prompt>>,
+        names: Names,
         wordings: HashMap<String, Vec<Wording>>,
         rules: &Rules,
     ) -> Self {
@@ -53,13 +52,13 @@ impl Snapshot {
             has_restrictions: prompts.iter().any(|prompt| prompt.is_restricted()),
             tools: shelf(tools.cloned().collect()),
             prompts: shelf(prompts),
-            by_name,
+            names,
             wordings,
         }
     }
 
     pub(crate) fn named(&self, name: &str) -> Option<&Arc<Prompt>> {
-        self.by_name.get(name)
+        self.names.get(name)
     }
 
     pub(crate) fn sorted(&self, listing: Listing) -> &[Arc<Prompt>] {

@@ -1,11 +1,8 @@
 //! Changes to a catalog, checked together and applied all or not at all.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    sync::Arc,
-};
+use std::{collections::HashMap, sync::Arc};
 
-use super::{Listing, Rules, Snapshot, Wording};
+use super::{Rules, Snapshot, Wording, names::Names};
 use crate::{Error, Prompt, context::States, spelling};
 
 /// Changes for [`Server::update`](crate::Server::update), applied in order.
@@ -19,7 +16,7 @@ enum Step {
     Replace(Arc<Prompt>),
     Remove(String),
     Clear,
-    Reword(String, Wording),
+    Reword(String, Box<Wording>),
 }
 
 impl Update {
@@ -51,7 +48,11 @@ impl Update {
 
     /// Overrides a descriptor's wording, also for any prompt that later takes this name.
     pub fn reword(self, name: impl Into<String>, wording: Wording) -> Self {
-        self.then(Step::Reword(name.into(), wording))
+        self.then(Step::Reword(name.into(), Box::new(wording)))
+    }
+
+    pub(crate) fn adding(prompts: impl Iterator<Item = Arc<Prompt>>) -> Self {
+        Self(prompts.map(Step::Add).collect())
     }
 
     fn then(mut self, step: Step) -> Self {
@@ -65,9 +66,8 @@ impl Update {
         rules: &Rules,
         states: &States,
     ) -> Result<Snapshot, Error> {
-        let prompts = before.sorted(Listing::Prompts).iter();
         let mut draft = Draft {
-            prompts: prompts.map(|p| (p.name().to_owned(), p.clone())).collect(),
+            prompts: before.names.with_room_for(self.0.len()),
             wordings: before.wordings.clone(),
             problems: Vec::new(),
             rules,
@@ -78,8 +78,8 @@ impl Update {
                 Step::Add(prompt) => draft.insert(prompt, false),
                 Step::Replace(prompt) => draft.insert(prompt, true),
                 Step::Remove(name) => drop(draft.take(&name, "remove")),
-                Step::Clear => draft.prompts.clear(),
-                Step::Reword(name, wording) => draft.reword(name, wording),
+                Step::Clear => draft.prompts = Names::default(),
+                Step::Reword(name, wording) => draft.reword(name, *wording),
             }
         }
         draft.finish()
@@ -87,7 +87,7 @@ impl Update {
 }
 
 struct Draft<'a> {
-    prompts: BTreeMap<String, Arc<Prompt>>,
+    prompts: Names,
     wordings: HashMap<String, Vec<Wording>>,
     problems: Vec<String>,
     rules: &'a Rules,
@@ -118,13 +118,14 @@ impl Draft<'_> {
                 .meta
                 .insert(key.clone(), schema);
         }
-        self.prompts.insert(prompt.name().to_owned(), prompt);
+        self.prompts.insert(prompt);
     }
 
     fn take(&mut self, name: &str, action: &str) -> Option<Arc<Prompt>> {
         let prompt = self.prompts.remove(name);
         if prompt.is_none() {
-            let nearest = spelling::nearest(name, self.prompts.keys().map(String::as_str));
+            let sorted = self.prompts.sorted();
+            let nearest = spelling::nearest(name, sorted.iter().map(|prompt| prompt.name()));
             let hint = nearest
                 .map(|n| format!("; did you mean `{n}`?"))
                 .unwrap_or_default();
@@ -152,20 +153,22 @@ impl Draft<'_> {
     }
 
     fn finish(mut self) -> Result<Snapshot, Error> {
-        let prompts: Vec<_> = self.prompts.into_values().collect();
-        let mut by_name: HashMap<Box<str>, _> = prompts
-            .iter()
-            .map(|p| (p.name().into(), p.clone()))
-            .collect();
-        for prompt in &prompts {
+        let sorted = self.prompts.sorted();
+        for prompt in &sorted {
             for alias in prompt.aliases() {
-                if let Some(holder) = by_name.insert(alias.as_str().into(), prompt.clone()) {
-                    self.problems.push(taken(alias, prompt, &holder));
+                if let Some(holder) = self.prompts.get(alias) {
+                    self.problems.push(taken(alias, prompt, holder));
                 }
+                self.prompts.add_alias(alias, prompt);
             }
         }
         Error::unless_empty(self.problems)?;
-        Ok(Snapshot::new(prompts, by_name, self.wordings, self.rules))
+        Ok(Snapshot::new(
+            sorted,
+            self.prompts,
+            self.wordings,
+            self.rules,
+        ))
     }
 }
 

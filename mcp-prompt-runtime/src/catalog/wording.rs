@@ -38,18 +38,12 @@ impl Wording {
 
     pub(super) fn apply(&self, prompt: &mut Prompt) {
         let about = &mut prompt.about;
-        self.overwrite(&mut about.title, &mut about.description);
+        overwrite(&mut about.title, &self.title);
+        overwrite(&mut about.description, &self.description);
         for (name, wording) in &self.arguments {
             if let Some(argument) = about.arguments.iter_mut().find(|a| a.name() == name) {
-                wording.overwrite(&mut argument.title, &mut argument.description);
-            }
-        }
-    }
-
-    fn overwrite(&self, title: &mut Option<String>, description: &mut Option<String>) {
-        for (own, listed) in [(&self.title, title), (&self.description, description)] {
-            if own.is_some() {
-                *listed = own.clone().filter(|text| !text.is_empty());
+                overwrite(&mut argument.options_mut().title, &wording.title);
+                overwrite(&mut argument.description, &wording.description);
             }
         }
     }
@@ -64,5 +58,11 @@ impl Wording {
         (self.title.is_some() || earlier.title.is_none())
             && (self.description.is_some() || earlier.description.is_none())
             && earlier.arguments.iter().all(covered)
+    }
+}
+
+fn overwrite(listed: &mut Option<String>, own: &Option<String>) {
+    if own.is_some() {
+        *listed = own.clone().filter(|text| !text.is_empty());
     }
 }

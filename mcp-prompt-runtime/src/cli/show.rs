@@ -105,7 +105,11 @@ fn terms(argument: &Argument) -> String {
         Some(kind),
         length.map(|length| format!("at most {length}")),
         Some(need),
-        argument.hook.is_some().then(|| "has suggestions".into()),
+        argument
+            .options()
+            .hook
+            .is_some()
+            .then(|| "has suggestions".into()),
     ];
     terms.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }

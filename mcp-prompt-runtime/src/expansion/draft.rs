@@ -92,14 +92,17 @@ impl<K: Parser, P: Presence> Draft<K, P> {
     where
         P: TakesDefault,
     {
-        self.argument.default = Some(Fallback::Value(show(&make(&()))));
+        self.argument.options_mut().default = Some(Fallback::Value(show(&make(&()))));
         self.slot.default = Some(make);
         self
     }
 
     pub fn declare(mut self, prompt: &mut PromptBuilder) -> Slot<K, P> {
         if let Err(problem) = self.check_default() {
-            self.argument.flaws.push(refused_default(&problem));
+            self.argument
+                .options_mut()
+                .flaws
+                .push(refused_default(&problem));
         }
         self.slot.index = prompt.0.arguments.len();
         prompt.0.arguments.push(self.argument);

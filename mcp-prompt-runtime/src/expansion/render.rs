@@ -47,14 +47,15 @@ pub fn spawned<'a, F: Future + Send + 'a, T>(
 
 /// Gives the argument at `index` its hook.
 pub fn hook(prompt: &mut PromptBuilder, index: usize, hook: Box<HookFn>) {
-    prompt.0.arguments[index].hook = Some(Hook::Inline(hook.into()));
+    prompt.0.arguments[index].options_mut().hook = Some(Hook::Inline(hook.into()));
 }
 
 /// Gives the argument at `index` a hook that awaits.
 pub fn hook_async(prompt: &mut PromptBuilder, index: usize, start: Box<StartHookFn>) {
-    prompt.0.arguments[index].hook = Some(Hook::Async(Arc::new(move |call, typed, sink| {
-        or_failed(start(call, typed, sink))
-    })));
+    prompt.0.arguments[index].options_mut().hook =
+        Some(Hook::Async(Arc::new(move |call, typed, sink| {
+            or_failed(start(call, typed, sink))
+        })));
 }
 
 fn or_failed<'a, T: Send + 'a>(started: Started<'a, T>) -> BoxFuture<'a, Result<T, PromptError>> {

@@ -27,7 +27,7 @@ pub struct ServerBuilder {
     environment: Environment,
     rules: Rules,
     selection: Selection,
-    prompts: Vec<Prompt>,
+    prompts: Vec<Arc<Prompt>>,
     wordings: Vec<(String, Wording)>,
 }
 
@@ -95,7 +95,7 @@ impl ServerBuilder {
 
     /// Adds prompts made at run time.
     pub fn prompts(mut self, prompts: impl IntoIterator<Item = Prompt>) -> Self {
-        self.prompts.extend(prompts);
+        self.prompts.extend(prompts.into_iter().map(Arc::new));
         self
     }
 
@@ -210,8 +210,7 @@ impl ServerBuilder {
         let selected = self
             .selection
             .prompts(!self.prompts.is_empty(), &mut self.problems);
-        let prompts = selected.into_iter().chain(self.prompts);
-        let mut update = prompts.fold(Update::new(), Update::add);
+        let mut update = Update::adding(selected.into_iter().chain(self.prompts));
         for (name, wording) in self.wordings {
             update = update.reword(name, wording);
         }

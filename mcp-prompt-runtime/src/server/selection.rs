@@ -1,5 +1,7 @@
 //! Which of the program's `#[prompt]`s a server takes.
 
+use std::sync::Arc;
+
 use crate::{Prompt, prompt};
 
 const UNLINKED: &str =
@@ -40,14 +42,17 @@ impl Selector {
 
 impl Selection {
     /// In source order, since the linker's changes between builds.
-    pub(super) fn prompts(&self, has_others: bool, problems: &mut Vec<String>) -> Vec<Prompt> {
+    pub(super) fn prompts(&self, has_others: bool, problems: &mut Vec<String>) -> Vec<Arc<Prompt>> {
         let takes_all = self.selectors.is_empty();
         if takes_all && self.takes_none {
             return Vec::new();
         }
         let is_selected = |p: &Prompt| takes_all || self.selectors.iter().any(|s| s.matches(p));
-        let mut prompts: Vec<_> = prompt::registered().filter(is_selected).collect();
-        prompts.sort_by_cached_key(|prompt| (prompt.location(), prompt.name().to_owned()));
+        let mut prompts: Vec<_> = prompt::registered()
+            .filter(is_selected)
+            .map(Arc::new)
+            .collect();
+        prompts.sort_by(|a, b| (a.location(), a.name()).cmp(&(b.location(), b.name())));
         let unmatched = self
             .selectors
             .iter()
