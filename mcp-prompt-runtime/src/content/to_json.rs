@@ -1,7 +1,7 @@
 //! Results in the shape of the newest revision.
 
 use super::{Annotations, Body, Content, Rendered};
-use crate::json::{self, WriteJson};
+use crate::json::{self, Verbatim, WriteJson};
 
 impl Rendered {
     /// The result as the protocol carries it: `messages`, `description` and `_meta`.
@@ -11,7 +11,7 @@ impl Rendered {
 
     pub(crate) fn write_json(&self, out: &mut Vec<u8>) {
         out.object(|out| {
-            self.write_fields(out);
+            self.write_fields(out, None);
             if !self.meta.is_empty() {
                 out.raw(r#","_meta":"#).value(&self.meta);
             }
@@ -19,11 +19,13 @@ impl Rendered {
     }
 
     /// Writes every field but `_meta`, which the protocol adds to.
-    pub(crate) fn write_fields(&self, out: &mut Vec<u8>) {
+    pub(crate) fn write_fields(&self, out: &mut Vec<u8>, verbatim: Option<&Verbatim<'_>>) {
         out.raw(r#","messages":"#)
             .array(&self.messages, |out, message| {
                 out.raw(r#"{"role":""#).raw(message.role.as_str());
-                message.content.write_json(out.raw(r#"","content":"#));
+                message
+                    .content
+                    .write_json(out.raw(r#"","content":"#), verbatim);
                 out.raw("}");
             });
         out.optional(r#","description":"#, self.description.as_deref());
@@ -31,11 +33,13 @@ impl Rendered {
 }
 
 impl Content {
-    pub(crate) fn write_json(&self, out: &mut Vec<u8>) {
+    pub(crate) fn write_json(&self, out: &mut Vec<u8>, verbatim: Option<&Verbatim<'_>>) {
         const EMBEDDED: &str = r#"{"type":"resource","resource":{"uri":"#;
         const MIME_TYPE: &str = r#","mimeType":"#;
         match self.body() {
-            Body::Text(text) => out.raw(r#"{"type":"text","text":"#).string(text),
+            Body::Text(text) => out
+                .raw(r#"{"type":"text","text":"#)
+                .string_holding(text, verbatim),
             Body::Image { data, mime_type } => {
                 out.raw(r#"{"type":"image","data":"#).base64(data);
                 out.raw(MIME_TYPE).string(mime_type)
@@ -64,7 +68,9 @@ impl Content {
                     .string(uri)
                     .raw(MIME_TYPE)
                     .string(mime_type);
-                out.raw(r#","text":"#).string(text).raw("}")
+                out.raw(r#","text":"#)
+                    .string_holding(text, verbatim)
+                    .raw("}")
             }
             Body::EmbeddedBlob {
                 uri,

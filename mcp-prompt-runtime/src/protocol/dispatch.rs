@@ -77,6 +77,7 @@ impl Exchange<'_> {
                 revision,
                 span: &span,
                 server_info,
+                verbatim: message.verbatim.as_ref(),
             };
             let method = message.method.as_deref().unwrap_or_default();
             self.request(method, &mut message.params, &replier, out)

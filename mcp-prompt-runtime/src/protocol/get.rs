@@ -11,7 +11,9 @@ use super::{
 };
 use crate::{
     BoxFuture, CallError, Content, ErrorKind, GetRequest, Outcome, PacedProgress, Progress,
-    Rendered, Role, catalog::Listing, json::WriteJson,
+    Rendered, Role,
+    catalog::Listing,
+    json::{Verbatim, WriteJson},
 };
 
 pub(super) enum Work {
@@ -114,8 +116,8 @@ fn write_outcome(
         Ok(Outcome::Rendered(mut rendered)) => {
             replier.revision.fit(&mut rendered);
             let fields = |out: &mut _| match listing {
-                Listing::Prompts => rendered.write_fields(out),
-                Listing::Tools => write_tool_content(&rendered, out),
+                Listing::Prompts => rendered.write_fields(out, replier.verbatim),
+                Listing::Tools => write_tool_content(&rendered, out, replier.verbatim),
             };
             replier.result_with(out, "complete", fields, |out| {
                 for (key, value) in &rendered.meta {
@@ -131,7 +133,7 @@ fn write_outcome(
             let text = Content::text(error.message());
             RpcError::from(error).record(replier.span);
             replier.result(out, |out| {
-                text.write_json(out.raw(r#","isError":true,"content":["#));
+                text.write_json(out.raw(r#","isError":true,"content":["#), None);
                 out.raw("]");
             })
         }
@@ -149,14 +151,14 @@ fn is_for_the_model(kind: ErrorKind) -> bool {
 }
 
 /// A tool's result has no roles, so a conversation gets a label wherever the speaker changes.
-fn write_tool_content(rendered: &Rendered, out: &mut Vec<u8>) {
+fn write_tool_content(rendered: &Rendered, out: &mut Vec<u8>, verbatim: Option<&Verbatim<'_>>) {
     let mut speaker = Role::User;
     out.raw(r#","content":"#)
         .array(&rendered.messages, |out, message| {
             if mem::replace(&mut speaker, message.role) != message.role {
-                Content::text(format!("[{}]", message.role.as_str())).write_json(out);
+                Content::text(format!("[{}]", message.role.as_str())).write_json(out, None);
                 out.raw(",");
             }
-            message.content.write_json(out);
+            message.content.write_json(out, verbatim);
         });
 }

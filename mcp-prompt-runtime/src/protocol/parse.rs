@@ -7,7 +7,11 @@ use std::{borrow::Cow, mem};
 use jiter::{Jiter, JiterError, Peek};
 
 use super::last_meta::LastMeta;
-use crate::{arguments::Values, buffer};
+use crate::{
+    arguments::Values,
+    buffer::{self, Buffer},
+    json::Verbatim,
+};
 
 type Text<'a> = Option<Cow<'a, str>>;
 /// A value's JSON text.
@@ -22,6 +26,8 @@ pub(super) struct Message<'a> {
     /// Set for a response: its result, or `None` for an error.
     pub(super) response: Option<Raw<'a>>,
     pub(super) params: Params<'a>,
+    /// The longest argument that is worth writing back as it came.
+    pub(super) verbatim: Option<Verbatim<'a>>,
     /// The first field of the message itself that has the wrong type or comes twice.
     pub(super) flaw: Option<Flaw>,
 }
@@ -61,9 +67,6 @@ pub(super) type Flaw = (&'static str, &'static str);
 pub(super) const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 pub(super) const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
 
-/// Room for unescaping so short a message is allocated only if it turns out to be needed.
-const SHORT: usize = 1 << 10;
-
 type Parsed<T = ()> = Result<T, JiterError>;
 
 /// Keeps one more than `most_arguments`, which is enough to refuse the request.
@@ -76,17 +79,10 @@ pub(super) fn read_into<'a>(
     let mut reader = Reader {
         most_arguments,
         last_meta,
-        ..Reader::new(text)
+        ..Reader::new(text, tape_for(text))
     };
-    let is_long = text.len() > SHORT;
-    if is_long {
-        // No string is longer than its message, so the room for unescaping never has to grow.
-        reader.json = Jiter::with_tape(text.as_bytes(), buffer::take(text.len()));
-    }
     let read = reader.message(message).and_then(|()| reader.json.finish());
-    if is_long {
-        buffer::give_back(reader.json.into_tape());
-    }
+    buffer::give_back(reader.json.into_tape());
     read.map_err(|mut error| {
         error.index += text.len() - reader.text.len();
         error
@@ -95,7 +91,7 @@ pub(super) fn read_into<'a>(
 
 /// The messages of a batch, up to one more than `most`.
 pub(super) fn split_batch(text: &str, most: usize) -> Parsed<Vec<&str>> {
-    let mut reader = Reader::new(text);
+    let mut reader = Reader::new(text, Vec::new());
     let mut messages = Vec::new();
     let mut next = reader.json.next_array()?;
     while next.is_some() {
@@ -128,7 +124,17 @@ struct Reader<'a, 'm> {
     text: &'a str,
     most_arguments: usize,
     last_meta: Option<&'m mut LastMeta>,
+    verbatim: Option<Verbatim<'a>>,
     flaw: Option<Flaw>,
+}
+
+/// Room for unescaping. No string is longer than its message, so it never has to grow, and a short
+/// message gets it only if it turns out to need it.
+fn tape_for(text: &str) -> Vec<u8> {
+    match text.len() > 1 << 10 {
+        true => buffer::take(text.len()),
+        false => Vec::new(),
+    }
 }
 
 /// Runs the arm for each key of an object, and skips other keys. `null` is an empty object.
@@ -148,12 +154,13 @@ macro_rules! fields {
 }
 
 impl<'a> Reader<'a, '_> {
-    fn new(text: &'a str) -> Self {
+    fn new(text: &'a str, tape: Vec<u8>) -> Self {
         Self {
-            json: Jiter::new(text.as_bytes()),
+            json: Jiter::with_tape(text.as_bytes(), tape),
             text,
             most_arguments: 0,
             last_meta: None,
+            verbatim: None,
             flaw: None,
         }
     }
@@ -176,7 +183,7 @@ impl<'a> Reader<'a, '_> {
             "result" => message.response = Some(Some(self.any()?)),
             "error" => message.response = self.any().map(|_| Some(None))?,
         });
-        message.flaw = self.flaw;
+        (message.flaw, message.verbatim) = (self.flaw, self.verbatim.take());
         Ok(())
     }
 
@@ -217,9 +224,9 @@ impl<'a> Reader<'a, '_> {
         let (start, text) = (self.json.current_index(), self.text);
         let rest = text.get(start..).unwrap_or_default();
         if let Some((same, length)) = last_meta.as_ref().and_then(|last| last.at_start_of(rest)) {
-            (*meta, self.text) = (same, &rest[length..]);
-            let tape = mem::replace(&mut self.json, Jiter::new(&[])).into_tape();
-            self.json = Jiter::with_tape(self.text.as_bytes(), tape);
+            *meta = same;
+            let tape = self.take_tape();
+            self.continue_at(start + length, tape);
             return Ok(());
         }
         fields!(self, "`_meta`", {
@@ -249,12 +256,41 @@ impl<'a> Reader<'a, '_> {
                     values.pop();
                     self.json.known_skip(peek)?;
                 }
-                Peek::String => values.set_last_value(self.json.known_str()?),
+                Peek::String => self.text_argument(values)?,
                 _ => values.set_last_value(self.any()?),
             }
             key = self.json.next_key()?;
         }
         Ok(())
+    }
+
+    fn text_argument(&mut self, values: &mut Values) -> Parsed {
+        let start = self.json.current_index() + 1;
+        let text = self.json.known_str()?;
+        values.set_last_value(text);
+        let (length, place) = (text.len(), text.as_bytes().as_ptr_range());
+        let end = self.json.current_index();
+        let json = &self.text[start..end - 1];
+        let is_longest = |other: &Verbatim<'_>| length > other.text.len();
+        if Verbatim::saves_time(json, length) && self.verbatim.as_ref().is_none_or(is_longest) {
+            let text = Buffer::from(self.take_tape());
+            self.continue_at(end, tape_for(&self.text[end..]));
+            // jiter does not promise that its tape is the text.
+            if text.as_ptr_range() == place {
+                self.verbatim = Some(Verbatim { json, text });
+            }
+        }
+        Ok(())
+    }
+
+    fn take_tape(&mut self) -> Vec<u8> {
+        mem::replace(&mut self.json, Jiter::new(&[])).into_tape()
+    }
+
+    /// Reads on from there with a new `Jiter`, which keeps no state but its position.
+    fn continue_at(&mut self, index: usize, tape: Vec<u8>) {
+        self.text = &self.text[index..];
+        self.json = Jiter::with_tape(self.text.as_bytes(), tape);
     }
 
     /// Skips any other value.

@@ -6,7 +6,11 @@ use tokio::sync::mpsc;
 use tracing::{Instrument, Span};
 
 use super::{RpcError, revision::Revision};
-use crate::{BoxFuture, buffer::Buffer, json::WriteJson};
+use crate::{
+    BoxFuture,
+    buffer::Buffer,
+    json::{Verbatim, WriteJson},
+};
 
 /// Takes the messages that go to the client before a request's reply.
 pub(crate) type Outbox = mpsc::Sender<Buffer>;
@@ -43,6 +47,8 @@ pub(super) struct Replier<'a> {
     pub(super) span: &'a Span,
     /// The server's name and version, as JSON.
     pub(super) server_info: &'a str,
+    /// Only while the request's own bytes are at hand.
+    pub(super) verbatim: Option<&'a Verbatim<'a>>,
 }
 
 impl Replier<'_> {
@@ -126,6 +132,7 @@ impl Replier<'_> {
                 revision,
                 span: &span,
                 server_info: &server_info,
+                verbatim: None,
             };
             let mut out = Buffer::new();
             Some((write(&replier, &mut out, output), out))

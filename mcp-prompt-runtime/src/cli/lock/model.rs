@@ -277,7 +277,7 @@ fn message(message: &Message) -> LockedMessage {
     let is_bare = content.as_text().is_some() && content.annotations().is_none();
     let shell = (!is_bare).then(|| {
         let mut json = Vec::new();
-        content.write_json(&mut json);
+        content.write_json(&mut json, None);
         let mut shell: Value = serde_json::from_slice(&json).unwrap_or_default();
         for holder in ["", "/resource"] {
             if let Some(Value::Object(fields)) = shell.pointer_mut(holder) {

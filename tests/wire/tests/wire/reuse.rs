@@ -1,7 +1,8 @@
 //! What is reused to save time never shows in a reply.
 
 use fastrand::Rng;
-use mcp_prompt_wire::{messages::*, server, service::*, stream::*};
+use mcp_prompt::{Argument, Content, Message, Prompt};
+use mcp_prompt_wire::{builder, messages::*, server, service::*, stream::*};
 use serde_json::json;
 
 #[tokio::test]
@@ -61,4 +62,74 @@ async fn large_and_small_requests_in_turn_get_only_their_own_text() {
         assert!(text(&client.call(echo(1, &sent)).await) == sent);
         assert!(text(&call(&server, post(&echo(1, &sent))).await.json()) == sent);
     }
+}
+
+#[tokio::test]
+async fn a_long_argument_is_sent_back_in_one_spelling_wherever_it_stands() {
+    const PIECES: [&str; 12] = [
+        "a",
+        "aaaaaaaaaaaaaaaaaaaa",
+        "é",
+        "😀",
+        "\n",
+        "\"",
+        "\\",
+        "\u{1b}",
+        "\u{8}",
+        "/",
+        "u",
+        "<",
+    ];
+    let prompt = Prompt::builder("fill").argument(Argument::new("form"));
+    let prompt = prompt
+        .argument(Argument::new("a"))
+        .argument(Argument::new("b"));
+    let server = builder().prompt(prompt.render(|call| {
+        let [form, a, b] = ["form", "a", "b"].map(|name| call.text(name).unwrap());
+        [
+            Message::user(fill(form, a, b)),
+            Message::user(Content::embedded_text("file:///a", a, "text/plain")),
+        ]
+    }));
+    let (mut client, mut rng) = (Client::of(&server.build().unwrap()), Rng::with_seed(2));
+    for _ in 0..300 {
+        let pieces: Vec<_> = (0..3).map(|_| PIECES[rng.usize(..PIECES.len())]).collect();
+        let mut long = || -> String {
+            (0..rng.usize(1..3000))
+                .map(|_| pieces[rng.usize(..3)])
+                .collect()
+        };
+        let (a, b) = (long(), long());
+        let form: String = (0..rng.usize(1..5))
+            .map(|_| rng.choice("ABC\"é\n".chars().collect::<Vec<_>>()).unwrap())
+            .collect();
+        let request = get(1, "fill", json!({"a": a, "b": b, "form": form})).to_string();
+        let (usual, odd) = [
+            ("<", r"\u003c"),
+            ("é", r"\u00e9"),
+            ("/", r"\/"),
+            (r"\u001b", r"\u001B"),
+            ("", ""),
+        ][rng.usize(..5)];
+        client.send(request.replace(usual, odd)).await;
+        let reply = String::from_utf8(client.output.line().await.unwrap()).unwrap();
+        assert!(
+            reply.contains(&format!(
+                r#""type":"text","text":{}}}"#,
+                json!(fill(&form, &a, &b))
+            )),
+            "{reply}"
+        );
+        assert!(
+            reply.contains(&format!(r#"plain","text":{}}}"#, json!(a))),
+            "{reply}"
+        );
+    }
+}
+
+/// `A` and `B` stand for the two texts, and `C` for all but the end of the first.
+fn fill(form: &str, a: &str, b: &str) -> String {
+    let mut cut = a.to_owned();
+    cut.pop();
+    form.replace('A', a).replace('B', b).replace('C', &cut)
 }

@@ -1,19 +1,26 @@
 //! Writing JSON straight into a buffer, and parsing callers' JSON within a depth limit.
 
+mod verbatim;
+
 use std::sync::LazyLock;
 
 use base64::Engine;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use verbatim::Verbatim;
+
 use crate::buffer;
 
 /// The escaper reserves six times its input, so long text goes through it in pieces.
 const PIECE: usize = 8 << 10;
+const ESCAPING_ROOM: usize = 7 * PIECE;
 
 pub(crate) trait WriteJson {
     /// Appends text that is already JSON.
     fn raw(&mut self, json: &str) -> &mut Self;
     fn string(&mut self, text: &str) -> &mut Self;
+    /// Appends the same bytes as `string`, and sooner if the text holds this argument.
+    fn string_holding(&mut self, text: &str, argument: Option<&Verbatim<'_>>) -> &mut Self;
     fn base64(&mut self, bytes: &[u8]) -> &mut Self;
     fn value(&mut self, value: &(impl Serialize + ?Sized)) -> &mut Self;
     /// Appends an object. `fields` writes a comma before each field, the first included.
@@ -53,21 +60,25 @@ impl WriteJson for Vec<u8> {
 
     fn string(&mut self, text: &str) -> &mut Self {
         if text.len() > PIECE {
-            buffer::reserve(self, text.len() + text.len() / 8 + 7 * PIECE);
+            buffer::reserve(self, text.len() + text.len() / 8 + ESCAPING_ROOM);
         }
-        let (first, mut rest) = split_piece(text);
+        let (first, rest) = split_piece(text);
         escape_simd::json::escape_into(first, self);
-        while !rest.is_empty() {
-            let piece;
-            (piece, rest) = split_piece(rest);
-            // Each piece comes quoted: drop the last closing quote, and let the next opening
-            // quote land on a byte that is then put back.
-            let seam = self.len() - 2;
-            let covered = self[seam];
-            self.truncate(seam);
-            escape_simd::json::escape_into(piece, self);
-            self[seam] = covered;
-        }
+        continue_string(self, rest);
+        self
+    }
+
+    #[inline]
+    fn string_holding(&mut self, text: &str, argument: Option<&Verbatim<'_>>) -> &mut Self {
+        let Some([before, json, after]) = argument.and_then(|argument| argument.split(text)) else {
+            return self.string(text);
+        };
+        buffer::reserve(
+            self,
+            before.len() + json.len() + after.len() + ESCAPING_ROOM,
+        );
+        self.string(before).pop();
+        continue_string(self.raw(json).raw("\""), after);
         self
     }
 
@@ -114,6 +125,21 @@ pub(crate) fn to_string(write: impl FnOnce(&mut Vec<u8>)) -> String {
 
 pub(crate) fn base64_len(bytes: usize) -> usize {
     bytes.div_ceil(3) * 4
+}
+
+/// Adds to the string with which `out` ends.
+fn continue_string(out: &mut Vec<u8>, mut rest: &str) {
+    while !rest.is_empty() {
+        let piece;
+        (piece, rest) = split_piece(rest);
+        // Each piece comes quoted: drop the last closing quote, and let the next opening quote
+        // land on a byte that is then put back.
+        let seam = out.len() - 2;
+        let covered = out[seam];
+        out.truncate(seam);
+        escape_simd::json::escape_into(piece, out);
+        out[seam] = covered;
+    }
 }
 
 fn split_piece(text: &str) -> (&str, &str) {
