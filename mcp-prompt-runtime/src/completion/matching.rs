@@ -89,11 +89,14 @@ impl Search {
         }
         Some(match is_ascii {
             true if only_exact_matters && candidate.len() > letters.len() => Rank::Subsequence,
-            true => rank_match(letters, candidate.as_bytes()),
+            true => {
+                let ([small, capital, _], bytes) = (letters[0].last_bytes(), candidate.as_bytes());
+                rank_match(letters, bytes, memchr::memchr2_iter(small, capital, bytes))
+            }
             false => {
                 self.characters.clear();
                 self.characters.extend(candidate.chars());
-                rank_match(letters, &self.characters)
+                rank_match(letters, &self.characters, 0..self.characters.len())
             }
         })
     }
@@ -135,10 +138,15 @@ impl Start {
     }
 }
 
-/// The rank of a candidate that holds the letters as a subsequence.
-fn rank_match<C: Copy + Into<char>>(letters: &[Letter], candidate: &[C]) -> Rank {
+/// The rank of a candidate that holds the letters as a subsequence, and as a run at none but
+/// these places.
+fn rank_match<C: Copy + Into<char>>(
+    letters: &[Letter],
+    candidate: &[C],
+    places: impl Iterator<Item = usize>,
+) -> Rank {
     let mut best = Rank::Subsequence;
-    for (at, window) in candidate.windows(letters.len()).enumerate() {
+    for (at, window) in places.map_while(|at| Some((at, candidate.get(at..at + letters.len())?))) {
         if window
             .iter()
             .zip(letters)
