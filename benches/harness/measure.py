@@ -40,14 +40,11 @@ def once(command, mode, flags, seconds, one_core):
 
 
 def side_by_side(servers, mode, flags, options):
-    """Medians for each server, or None for one that gave a wrong reply.
+    """Each server's figures, or None for one that gave a wrong reply.
 
-    `servers` maps a name to the ways of starting it; a short trial picks the one that answers the most
-    requests. The servers' runs are interleaved, so that drift in the machine touches all alike.
+    `servers` maps a name to the ways of starting it. Each figure is the median of the way that does best
+    by it. The runs are interleaved, so that drift in the machine touches all alike.
     """
-
-    def rate(command):
-        return once(command, mode, flags, options.seconds / 4, options.one_core).get("rps", 0)
 
     def quiet_run(command):
         for _ in range(3):
@@ -56,9 +53,14 @@ def side_by_side(servers, mode, flags, options):
                 break
         return row
 
-    chosen = {name: max(ways, key=rate) if len(ways) > 1 else ways[0] for name, ways in servers.items()}
-    rounds = [{name: quiet_run(command) for name, command in chosen.items()} for _ in range(options.runs)]
-    return {name: medians(f"{name} {mode} {flags}", [each[name] for each in rounds]) for name in chosen}
+    def best(ways):
+        results = [medians(f"{way} {mode} {flags}", [each[way] for each in rounds]) for way in ways]
+        if None in results:
+            return None
+        return {key: (max if key == "rps" else min)(result[key] for result in results) for key in results[0]}
+
+    rounds = [{way: quiet_run(way) for ways in servers.values() for way in ways} for _ in range(options.runs)]
+    return {name: best(ways) for name, ways in servers.items()}
 
 
 def medians(label, rows):

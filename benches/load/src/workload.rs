@@ -46,14 +46,8 @@ impl Workload {
     /// `prompts` is how many the caller should see in the catalog.
     pub fn named(name: &str, prompts: usize) -> Option<Self> {
         let hello = || json!([message("user", "Hello, World!")]);
-        let paths = |argument, typed| {
-            let all = if argument == "few" {
-                &wide::FEW_PATHS
-            } else {
-                &wide::MANY_PATHS
-            };
-            Self::complete("open", argument, typed, all)
-        };
+        let paths =
+            |argument, typed| Self::complete("open", argument, typed, wide::paths_of(argument));
         Some(match name {
             "get-small" => Self::get("greet", json!({"name": "World"}), hello()),
             "get-4k" => Self::review(4 << 10, code),
@@ -81,6 +75,11 @@ impl Workload {
             "prefix-100k" => paths("many", "src/"),
             "fuzzy-100k" => paths("many", "htcl"),
             "missing-100k" => paths("many", "zebra"),
+            "foreign-100k" => paths("foreign", "отчёт/р"),
+            "capable-client" => Self {
+                capabilities: json!({"elicitation": {"form": {}, "url": {}}, "roots": {}, "sampling": {}}),
+                ..Self::named("get-small", prompts)?
+            },
             "tool" => {
                 let params = json!({"name": "greet", "arguments": {"name": "World"}});
                 Self::new("tools/call", params, |result| {

@@ -7,6 +7,63 @@ pub const WAIT: Duration = Duration::from_millis(1);
 pub static FEW_PATHS: LazyLock<Vec<String>> = LazyLock::new(|| paths(100));
 pub static MANY_PATHS: LazyLock<Vec<String>> = LazyLock::new(|| paths(100_000));
 
+pub static FOREIGN_PATHS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    const WORDS: [&str; 7] = [
+        "Отчёт",
+        "設定ファイル",
+        "Übersicht",
+        "Βήμα",
+        "продажи",
+        "résumé",
+        "月次報告",
+    ];
+    let path = |n: usize| {
+        format!(
+            "{}/{}/{} {n}.md",
+            WORDS[n % 5],
+            WORDS[n % 7],
+            WORDS[n / 7 % 7]
+        )
+    };
+    (0..100_000).map(path).collect()
+});
+
+/// The candidates for each argument of the prompt `open`.
+pub fn paths_of(argument: &str) -> &'static [String] {
+    match argument {
+        "few" => &FEW_PATHS,
+        "many" => &MANY_PATHS,
+        _ => &FOREIGN_PATHS,
+    }
+}
+
+/// What a peer's author would write to match as mcp-prompt does, less the rank for a word's start:
+/// the best 100, and how many match in all.
+pub fn ranked(candidates: &[String], typed: &str) -> (Vec<String>, u32) {
+    let typed = typed.to_lowercase();
+    let rank = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let mut letters = candidate.chars();
+        let is_match = typed
+            .chars()
+            .all(|wanted| letters.any(|letter| letter == wanted));
+        is_match.then(|| {
+            (
+                candidate != typed,
+                !candidate.starts_with(&typed),
+                !candidate.contains(&typed),
+            )
+        })
+    };
+    let mut hits: Vec<_> = candidates
+        .iter()
+        .filter_map(|c| Some((rank(c)?, c)))
+        .collect();
+    hits.sort_by_key(|&(rank, _)| rank);
+    let best = hits.iter().take(100).map(|&(_, c)| c.clone());
+    (best.collect(), hits.len() as u32)
+}
+
 fn paths(count: usize) -> Vec<String> {
     const FOLDERS: [&str; 5] = ["src", "tests", "docs", "crates/core/src", "Examples"];
     const WORDS: [&str; 7] = [

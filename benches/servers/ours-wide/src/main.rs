@@ -23,8 +23,9 @@ async fn waits() -> &'static str {
 fn open(
     #[arg(complete = wide::FEW_PATHS.iter())] few: &str,
     #[arg(complete = wide::MANY_PATHS.iter())] many: &str,
+    #[arg(complete = wide::FOREIGN_PATHS.iter())] foreign: &str,
 ) -> String {
-    format!("Compare {few} with {many}.")
+    format!("Compare {few} with {many} and {foreign}.")
 }
 
 #[prompt(tags = ["wide"])]

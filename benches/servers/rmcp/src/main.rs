@@ -2,6 +2,7 @@ mod wide;
 
 use std::sync::Arc;
 
+use common::wide::{paths_of, ranked};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     handler::server::{
@@ -16,6 +17,8 @@ use serde::Deserialize;
 
 struct Catalog {
     router: PromptRouter<Self>,
+    /// Whether completion matches anywhere and in any case, and not by prefix alone.
+    ranks: bool,
 }
 
 #[derive(Deserialize, schemars::JsonSchema)]
@@ -81,8 +84,8 @@ impl ServerHandler for Catalog {
         let typed = &request.argument.value;
         let (values, total) = match (prompt.name.as_str(), request.argument.name.as_str()) {
             ("code_review", "language") => common::languages(typed),
-            ("open", "few") => common::starting_with(&common::wide::FEW_PATHS, typed),
-            ("open", "many") => common::starting_with(&common::wide::MANY_PATHS, typed),
+            ("open", argument) if self.ranks => ranked(paths_of(argument), typed),
+            ("open", argument) => common::starting_with(paths_of(argument), typed),
             _ => return Ok(CompleteResult::default()),
         };
         CompletionInfo::with_pagination(values, Some(total), total > 100)
@@ -108,7 +111,10 @@ fn catalog() -> Arc<Catalog> {
             Box::pin(async { Ok(GetPromptResult::new(messages).into()) })
         }));
     }
-    Arc::new(Catalog { router })
+    Arc::new(Catalog {
+        router,
+        ranks: common::flag("--ranks"),
+    })
 }
 
 fn main() {
