@@ -12,6 +12,7 @@ TARGET = pathlib.Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target"))
 BIN = TARGET / "release"
 # A run is repeated if other processes used more than this many cores during it.
 QUIET = 0.25
+WARM_UP = 0.1
 
 failures = []
 
@@ -32,7 +33,7 @@ def once(command, mode, flags, seconds, one_core):
     transport, depth = mode.split(":")
     argv = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] * one_core
     argv += [BIN / "load", "--server", f"{BIN}/{command}", "--transport", transport, "--depth", depth]
-    argv += ["--seconds", str(seconds), "--warmup", str(seconds / 10), "--workload", *flags.split()]
+    argv += ["--seconds", str(seconds), "--warmup", str(min(seconds, WARM_UP)), "--workload", *flags.split()]
     before, start = others_cpu_seconds(), time.monotonic()
     row = json.loads(subprocess.run(argv, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL).stdout)
     row["other_cores"] = (others_cpu_seconds() - before) / (time.monotonic() - start)

@@ -39,6 +39,8 @@ pub(crate) fn take(capacity: usize) -> Vec<u8> {
     };
     match spare {
         Some(bytes) if bytes.capacity() >= capacity => bytes,
+        // With room to become the reply that holds this text. Untouched pages cost nothing.
+        _ if capacity > LARGE => Vec::with_capacity(capacity + capacity / 4),
         _ => Vec::with_capacity(capacity.max(SMALLEST_KEPT)),
     }
 }
@@ -62,17 +64,20 @@ pub(crate) fn give_back(mut bytes: Vec<u8>) {
     if bytes.capacity() > LARGE {
         return give_back_large(bytes);
     }
-    if bytes.capacity() >= SMALLEST_KEPT {
-        // Fails only while the thread is ending, when freeing is right.
-        let _ = SPARE.try_with(|spare| {
-            let mut spare = spare.borrow_mut();
-            if spare.len() < MOST_KEPT {
-                spare.push(bytes);
-            }
-        });
+    if bytes.capacity() < SMALLEST_KEPT {
+        return;
     }
-    if HAS_LARGE_SPARE.load(Relaxed) {
-        drop(large_spares());
+    // Fails only while the thread is ending, when freeing is right.
+    let _ = SPARE.try_with(|spare| {
+        let mut spare = spare.borrow_mut();
+        if spare.len() < MOST_KEPT {
+            spare.push(bytes);
+        }
+    });
+    if HAS_LARGE_SPARE.load(Relaxed)
+        && let Ok(mut spares) = LARGE_SPARE.try_lock()
+    {
+        free_the_old(&mut spares);
     }
 }
 
@@ -81,7 +86,7 @@ fn take_large(capacity: usize) -> Option<Vec<u8>> {
     let mut spares = large_spares();
     let sizes = spares.iter().map(|(bytes, _)| bytes.capacity()).zip(0..);
     // A much larger one would hold memory that no limit has counted.
-    let fitting = sizes.filter(|&(size, _)| size >= capacity && size / 4 <= capacity);
+    let fitting = sizes.filter(|&(size, _)| size >= capacity && size / 2 <= capacity);
     let (_, index) = fitting.min()?;
     Some(spares.swap_remove(index).0)
 }
@@ -96,13 +101,17 @@ fn give_back_large(bytes: Vec<u8>) {
     }
 }
 
-/// Frees those that are past their life.
-#[cold]
 fn large_spares() -> MutexGuard<'static, Vec<(Vec<u8>, Instant)>> {
     let mut spares = LARGE_SPARE.lock().unwrap_or_else(PoisonError::into_inner);
-    spares.retain(|(_, since)| since.elapsed() < LARGE_LIFE);
-    HAS_LARGE_SPARE.store(!spares.is_empty(), Relaxed);
+    free_the_old(&mut spares);
     spares
+}
+
+#[cold]
+fn free_the_old(spares: &mut Vec<(Vec<u8>, Instant)>) {
+    let now = Instant::now();
+    spares.retain(|&(_, since)| now - since < LARGE_LIFE);
+    HAS_LARGE_SPARE.store(!spares.is_empty(), Relaxed);
 }
 
 /// A vector that is given back when dropped.

@@ -34,12 +34,25 @@ pub fn prepare(
     if let Some(name) = params["name"].as_str() {
         headers += &format!("Mcp-Name: {name}\r\n");
     }
-    params["_meta"] = json!({
-        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-        "io.modelcontextprotocol/clientInfo": {"name": "load", "version": "0"},
-        "io.modelcontextprotocol/clientCapabilities": workload.capabilities,
-    });
-    Ok(frame(addr, &headers, &body(workload.method, &params)))
+    let meta = &mut params["_meta"];
+    meta["io.modelcontextprotocol/protocolVersion"] = json!("2026-07-28");
+    meta["io.modelcontextprotocol/clientInfo"] = json!({"name": "load", "version": "0"});
+    meta["io.modelcontextprotocol/clientCapabilities"] = workload.capabilities.clone();
+    let body = body(workload.method, &params);
+    let body = if workload.is_ascii {
+        in_ascii(&body)
+    } else {
+        body
+    };
+    Ok(frame(addr, &headers, &body))
+}
+
+fn in_ascii(json: &str) -> String {
+    let spell = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    json.encode_utf16().map(spell).collect()
 }
 
 fn body(method: &str, params: &Value) -> String {

@@ -8,6 +8,8 @@ pub struct Workload {
     pub method: &'static str,
     pub params: Value,
     pub capabilities: Value,
+    /// Whether the request escapes all that is not ASCII, as Python's `json.dumps` does.
+    pub is_ascii: bool,
     pub is_right: Box<dyn Fn(&Value) -> bool>,
 }
 
@@ -80,6 +82,21 @@ impl Workload {
                 capabilities: json!({"elicitation": {"form": {}, "url": {}}, "roots": {}, "sampling": {}}),
                 ..Self::named("get-small", prompts)?
             },
+            "ascii-256k" => Self {
+                is_ascii: true,
+                ..Self::review(256 << 10, code)
+            },
+            "traced" => {
+                let mut workload = Self::named("get-small", prompts)?;
+                let traceparent = format!("00-{}-{}-01", "4b".repeat(16), "f0".repeat(8));
+                workload.params["_meta"] = json!({"traceparent": traceparent});
+                workload
+            }
+            "progress" => {
+                let mut workload = Self::named("get-small", prompts)?;
+                workload.params["_meta"] = json!({"progressToken": 1});
+                workload
+            }
             "tool" => {
                 let params = json!({"name": "greet", "arguments": {"name": "World"}});
                 Self::new("tools/call", params, |result| {
@@ -112,6 +129,7 @@ impl Workload {
             method,
             params,
             capabilities: json!({}),
+            is_ascii: false,
             is_right: Box::new(is_right),
         }
     }

@@ -7,7 +7,10 @@ use std::{
 };
 
 use super::{Detail, Listing, Rules, Wording, names::Names};
-use crate::Prompt;
+use crate::{Prompt, buffer};
+
+/// Room for the rest of a reply, so that a long list is not moved for it.
+const AFTER_LIST: usize = 1 << 10;
 
 /// The catalog at one moment.
 #[derive(Default)]
@@ -89,6 +92,8 @@ impl Snapshot {
 impl Descriptors {
     /// Appends the descriptors at these positions as a JSON array.
     pub(crate) fn write(&self, runs: &[Range<usize>], out: &mut Vec<u8>) {
+        let size = |run: &Range<usize>| self.starts[run.end] - self.starts[run.start];
+        buffer::reserve(out, runs.iter().map(size).sum::<usize>() + AFTER_LIST);
         out.push(b'[');
         let mut first_comma = 1;
         for run in runs.iter().filter(|run| !run.is_empty()) {

@@ -6,7 +6,11 @@ use super::{
     Exchange, Later, Reply, RpcError, dispatch::not_json, parse, reply::Status, revision::Revision,
     salvage::id_in,
 };
-use crate::{CallError, ErrorKind, buffer::Buffer, json::WriteJson};
+use crate::{
+    CallError, ErrorKind,
+    buffer::{self, Buffer},
+    json::WriteJson,
+};
 
 impl Exchange<'_> {
     pub(super) fn batch(&mut self, text: &str, out: &mut Vec<u8>) -> Reply {
@@ -29,6 +33,7 @@ impl Exchange<'_> {
         }
         if pending.is_empty() {
             return replies.finish().map_or(Reply::None, |(status, json)| {
+                buffer::reserve(out, json.len() + "\n".len());
                 out.extend_from_slice(&json);
                 Reply::Written(status)
             });

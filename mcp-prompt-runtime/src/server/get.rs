@@ -7,10 +7,11 @@ use tracing::Span;
 use super::{
     CallError, Server,
     checks::{check_result, check_sizes},
-    contain, trace,
+    contain::{self, Broke},
+    trace,
 };
 use crate::{
-    Call, Context, Progress, Prompt, Rendered,
+    Call, Context, Progress, Prompt, PromptError, Rendered,
     arguments::Values,
     catalog::Listing,
     context::{Extras, Reporter},
@@ -175,11 +176,8 @@ impl GetRequest {
         #[cfg(feature = "audit")]
         let audit = self.begin_audit();
         let context = self.context();
-        let outcome = self.call(&context).and_then(|call| {
-            let rendered = contain::verdict(call.prompt, contain::call(|| render(call)))?;
-            self.check(call, &rendered)?;
-            Ok(Outcome::Rendered(rendered))
-        });
+        let render = |call| self.conclude(call, contain::call(|| render(call)));
+        let outcome = self.call(&context).and_then(render).map(Outcome::Rendered);
         #[cfg(feature = "audit")]
         if let Some(audit) = audit {
             audit.end(&outcome);
@@ -261,9 +259,7 @@ impl GetRequest {
                 contain::within(limit, work).await
             }
         };
-        let rendered = contain::verdict(prompt, ended)?;
-        self.check(call, &rendered)?;
-        Ok(rendered)
+        self.conclude(call, ended)
     }
 
     /// The checks before the prompt's code.
@@ -279,18 +275,21 @@ impl GetRequest {
     }
 
     /// The checks after it.
-    fn check(
+    #[inline]
+    fn conclude(
         &self,
-        Call {
+        call: Call<'_>,
+        ended: Result<Result<Rendered, PromptError>, Broke>,
+    ) -> Result<Rendered, CallError> {
+        let Call {
             prompt, context, ..
-        }: Call<'_>,
-        rendered: &Rendered,
-    ) -> Result<(), CallError> {
-        check_result(prompt, rendered, context.limits())?;
+        } = call;
+        let rendered = contain::verdict(prompt, ended)?;
+        check_result(prompt, &rendered, context.limits())?;
         for hook in &self.server.shared.settings.after_render {
-            contain::verdict(prompt, contain::call(|| hook(prompt, rendered, context)))?;
+            contain::verdict(prompt, contain::call(|| hook(prompt, &rendered, context)))?;
         }
-        Ok(())
+        Ok(rendered)
     }
 }
 

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 pub(super) const BATCH_BYTES: usize = 64 << 10;
 const BATCH_TIME: Duration = Duration::from_millis(2);
 /// Reading the clock costs a twentieth of a small request, so after this many quick ones in a row
-/// it is read only once in as many.
-const STRIDE: usize = 8;
+/// it is read only once in as many. A reply then waits for at most this many slow prompts.
+const STRIDE: usize = 4;
 
 pub(super) struct Batch {
     began: Instant,

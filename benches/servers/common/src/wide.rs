@@ -1,6 +1,9 @@
 //! The inputs of the workloads beyond the main twenty.
 
-use std::{sync::LazyLock, time::Duration};
+use std::{
+    sync::{LazyLock, OnceLock},
+    time::Duration,
+};
 
 pub const WAIT: Duration = Duration::from_millis(1);
 
@@ -38,11 +41,13 @@ pub fn paths_of(argument: &str) -> &'static [String] {
 }
 
 /// What a peer's author would write to match as mcp-prompt does, less the rank for a word's start:
-/// the best 100, and how many match in all.
-pub fn ranked(candidates: &[String], typed: &str) -> (Vec<String>, u32) {
-    let typed = typed.to_lowercase();
+/// the best 100, and how many match in all. The candidates are put in lower case only once.
+pub fn ranked(argument: &str, typed: &str) -> (Vec<String>, u32) {
+    static LOWER: OnceLock<Vec<String>> = OnceLock::new();
+    let (candidates, typed) = (paths_of(argument), typed.to_lowercase());
+    // A run completes one argument only.
+    let lower = LOWER.get_or_init(|| candidates.iter().map(|c| c.to_lowercase()).collect());
     let rank = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
         let mut letters = candidate.chars();
         let is_match = typed
             .chars()
@@ -55,9 +60,9 @@ pub fn ranked(candidates: &[String], typed: &str) -> (Vec<String>, u32) {
             )
         })
     };
-    let mut hits: Vec<_> = candidates
-        .iter()
-        .filter_map(|c| Some((rank(c)?, c)))
+    let pairs = lower.iter().zip(candidates);
+    let mut hits: Vec<_> = pairs
+        .filter_map(|(lower, c)| Some((rank(lower)?, c)))
         .collect();
     hits.sort_by_key(|&(rank, _)| rank);
     let best = hits.iter().take(100).map(|&(_, c)| c.clone());

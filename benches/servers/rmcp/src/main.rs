@@ -84,7 +84,7 @@ impl ServerHandler for Catalog {
         let typed = &request.argument.value;
         let (values, total) = match (prompt.name.as_str(), request.argument.name.as_str()) {
             ("code_review", "language") => common::languages(typed),
-            ("open", argument) if self.ranks => ranked(paths_of(argument), typed),
+            ("open", argument) if self.ranks => ranked(argument, typed),
             ("open", argument) => common::starting_with(paths_of(argument), typed),
             _ => return Ok(CompleteResult::default()),
         };

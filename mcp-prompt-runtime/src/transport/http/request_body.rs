@@ -63,7 +63,7 @@ pub(super) async fn read(
                 let ahead = arrived
                     .saturating_mul(32)
                     .min(buffer::LARGE)
-                    .max(arrived.saturating_mul(4));
+                    .max(arrived.saturating_mul(2));
                 buffer::reserve(&mut bytes, expected.min(ahead).max(arrived) - held);
             }
             bytes.put(data);

@@ -54,6 +54,28 @@ async fn a_request_is_answered_the_same_whichever_meta_came_before() {
 }
 
 #[tokio::test]
+async fn a_second_meta_adds_to_the_first_and_may_not_repeat_it() {
+    let (version, capabilities) = (json!({VERSION: STATELESS}), json!({CAPABILITIES: {}}));
+    let whole = &echo(1, "a")["params"]["_meta"];
+    let twice = |first, second| {
+        let params = format!(r#"{{"_meta":{first},"name":"trace","_meta":{second}}}"#);
+        format!(r#"{{"jsonrpc":"2.0","id":1,"method":"prompts/get","params":{params}}}"#)
+    };
+    let mut client = Client::of(&server());
+    for _ in 0..2 {
+        assert_eq!(
+            text(&client.call(twice(&version, &capabilities)).await),
+            "none"
+        );
+        assert_error(
+            &client.call(twice(whole, whole)).await,
+            -32602,
+            "given twice",
+        );
+    }
+}
+
+#[tokio::test]
 async fn large_and_small_requests_in_turn_get_only_their_own_text() {
     let (server, mut rng) = (server(), Rng::with_seed(1));
     let mut client = Client::of(&server);
@@ -109,8 +131,9 @@ async fn a_long_argument_is_sent_back_in_one_spelling_wherever_it_stands() {
             ("é", r"\u00e9"),
             ("/", r"\/"),
             (r"\u001b", r"\u001B"),
+            (r"\b", r"\u0008"),
             ("", ""),
-        ][rng.usize(..5)];
+        ][rng.usize(..6)];
         client.send(request.replace(usual, odd)).await;
         let reply = String::from_utf8(client.output.line().await.unwrap()).unwrap();
         assert!(
