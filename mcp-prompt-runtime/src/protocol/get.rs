@@ -5,34 +5,23 @@ use std::mem;
 use super::{
     Exchange, Outbox, Reply, RpcError,
     parse::Params,
-    reply::{Replier, Status, notification},
+    reply::{Begun, Replier, Status, notification},
     results::required,
     salvage::is_valid_id,
 };
 use crate::{
-    BoxFuture, CallError, Content, ErrorKind, GetRequest, Outcome, PacedProgress, Progress,
-    Rendered, Role,
+    CallError, Content, ErrorKind, GetRequest, Outcome, PacedProgress, Progress, Rendered, Role,
     catalog::Listing,
     json::{Verbatim, WriteJson},
 };
 
-pub(super) enum Work {
-    Round(GetRequest),
-    /// Rounds until the prompt is done, with its questions put to the client in between.
-    #[cfg(feature = "input")]
-    Conversation(BoxFuture<'static, Result<Outcome, CallError>>),
-}
+pub(super) type Work = Begun<Result<Outcome, CallError>>;
 
-impl IntoFuture for Work {
-    type Output = Result<Outcome, CallError>;
-    type IntoFuture = BoxFuture<'static, Self::Output>;
-
-    fn into_future(self) -> Self::IntoFuture {
-        match self {
-            Self::Round(mut request) => Box::pin(async move { request.round().await }),
-            #[cfg(feature = "input")]
-            Self::Conversation(rounds) => rounds,
-        }
+#[inline]
+pub(super) fn one_round(mut request: GetRequest) -> Work {
+    match request.round_at_once() {
+        Some(outcome) => Begun::Done(outcome),
+        None => Begun::new(Box::pin(async move { request.round().await })),
     }
 }
 
@@ -59,19 +48,14 @@ impl Exchange<'_> {
             .progress_token
             .filter(|token| is_valid_id(token));
         let Some((token, outbox)) = token.and_then(|token| Some((token, (self.outbox)()?))) else {
-            let work = self.start(request, params, replier)?;
-            if let Work::Round(request) = &work
-                && let Some(outcome) = request.round_at_once()
-            {
-                // First, so that a large reply can take the memory of the arguments.
-                drop(work);
-                return Ok(Reply::Written(write(replier, out, outcome)));
-            }
-            return Ok(replier.now_or_later(out, work.into_future(), write));
+            return Ok(replier.now_or_later(out, self.start(request, params, replier)?, write));
         };
         let (request, reports) = request.paced_progress();
         let work = self.start(request, params, replier)?;
-        // Always later, so that the reply takes the same queue as the progress and stays behind it.
+        if matches!(work, Begun::Done(_)) && !reports.has_unsent() {
+            return Ok(replier.now_or_later(out, work, write));
+        }
+        // Later even if it is done, so that the reply queues behind the progress.
         let work = with_progress(work, reports, token.to_owned(), outbox);
         Ok(Reply::Later(replier.later(work, write)))
     }
@@ -83,7 +67,7 @@ impl Exchange<'_> {
         _: &Params<'_>,
         _: &Replier<'_>,
     ) -> Result<Work, CallError> {
-        Ok(Work::Round(request))
+        Ok(one_round(request))
     }
 }
 
@@ -103,7 +87,7 @@ async fn with_progress(
             out.optional(r#","message":"#, progress.message.as_deref());
         }))
     };
-    reports.during(work.into_future(), send).await
+    reports.during(work.finish(), send).await
 }
 
 fn write_outcome(

@@ -14,7 +14,7 @@ use tokio::sync::oneshot;
 
 use super::{
     Exchange, Outbox, Via,
-    get::Work,
+    get::{Work, one_round},
     parse::Params,
     reply::{Replier, Status, notification},
     revision::Revision,
@@ -95,12 +95,12 @@ impl Exchange<'_> {
                 depth,
                 most_bytes,
             };
-            return Ok(Work::Conversation(Box::pin(async move {
+            return Ok(Work::new(Box::pin(async move {
                 let rendered = request.converse(|questions| client.ask(questions)).await;
                 rendered.map(Outcome::Rendered)
             })));
         }
-        Ok(Work::Round(request))
+        Ok(one_round(request))
     }
 }
 

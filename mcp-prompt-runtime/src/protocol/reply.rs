@@ -31,6 +31,30 @@ pub(crate) struct Later {
     pub(crate) requests: usize,
 }
 
+/// Work after its first poll, so that a request which does not wait costs no task.
+pub(super) enum Begun<T> {
+    Done(T),
+    Waiting(BoxFuture<'static, T>),
+}
+
+impl<T> Begun<T> {
+    /// Work that is done is dropped here, so that a large reply can take its arguments' memory.
+    pub(super) fn new(mut work: BoxFuture<'static, T>) -> Self {
+        // Whoever takes a `Later` polls it again at once, with a real waker.
+        match work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(output) => Self::Done(output),
+            Poll::Pending => Self::Waiting(work),
+        }
+    }
+
+    pub(super) async fn finish(self) -> T {
+        match self {
+            Self::Done(output) => output,
+            Self::Waiting(work) => work.await,
+        }
+    }
+}
+
 /// The kinds of reply that HTTP gives a status of their own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Status {
@@ -100,21 +124,16 @@ impl Replier<'_> {
         }
     }
 
-    /// Polls `work` once, so that a request which does not wait costs no task.
-    pub(super) fn now_or_later<T: 'static>(
+    #[inline]
+    pub(super) fn now_or_later<T: Send + 'static>(
         &self,
         out: &mut Vec<u8>,
-        mut work: BoxFuture<'static, T>,
+        work: Begun<T>,
         write: impl FnOnce(&Replier<'_>, &mut Vec<u8>, T) -> Status + Send + 'static,
     ) -> Reply {
-        // Whoever takes a `Later` polls it again at once, with a real waker.
-        match work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(output) => {
-                // First, so that a large reply can take the memory of the arguments.
-                drop(work);
-                Reply::Written(write(self, out, output))
-            }
-            Poll::Pending => Reply::Later(self.later(work, write)),
+        match work {
+            Begun::Done(output) => Reply::Written(write(self, out, output)),
+            Begun::Waiting(work) => Reply::Later(self.later(work, write)),
         }
     }
 

@@ -3,7 +3,7 @@
 use super::{
     Exchange, Reply, RpcError, Via,
     parse::Params,
-    reply::{Replier, Status},
+    reply::{Begun, Replier, Status},
     revision::Revision,
 };
 use crate::{CallError, Completion, Server, catalog::Listing, json::WriteJson};
@@ -101,7 +101,7 @@ impl Exchange<'_> {
         let work =
             self.server
                 .completion(prompt, (argument, typed), others, self.traceparent(params));
-        Ok(replier.now_or_later(out, Box::pin(work), write_completion))
+        Ok(replier.now_or_later(out, Begun::new(Box::pin(work)), write_completion))
     }
 }
 

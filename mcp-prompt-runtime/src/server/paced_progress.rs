@@ -24,6 +24,10 @@ impl GetRequest {
 }
 
 impl PacedProgress {
+    pub(crate) fn has_unsent(&self) -> bool {
+        self.0.borrow().has_changed()
+    }
+
     /// Runs `work`, the request's future, and meanwhile gives `send` the latest report at most
     /// every 10 ms. The prompt never waits for `send`, and its last report is sent before this ends.
     pub async fn during<T, F: Future>(
@@ -50,10 +54,8 @@ impl PacedProgress {
                     break;
                 }
             }
-            let unsent = Some(self.0.borrow())
-                .filter(watch::Ref::has_changed)
-                .map(|last| last.clone());
-            if let Some(last) = unsent {
+            if self.has_unsent() {
+                let last = self.0.borrow().clone();
                 send(last).await;
             }
         };

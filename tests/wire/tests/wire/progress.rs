@@ -1,4 +1,5 @@
-use mcp_prompt_wire::{messages::*, server, service::*, socket::*, stream::*};
+use mcp_prompt::Prompt;
+use mcp_prompt_wire::{builder, messages::*, server, service::*, socket::*, stream::*};
 use serde_json::{Value, json};
 
 fn steps(count: u32, token: impl Into<Value>) -> Value {
@@ -35,6 +36,22 @@ async fn progress_rises_to_its_last_report_and_then_comes_the_reply() {
             assert_eq!(done.last(), Some(&Some(40.0)));
             assert_eq!(sent[0]["params"]["total"], 40.0);
         }
+    }
+}
+
+#[tokio::test]
+async fn a_prompt_that_never_waits_still_has_its_last_report_sent_first() {
+    let quick = Prompt::builder("quick").render(|call| {
+        (1..=3).for_each(|step| call.context().progress((step, 3)));
+        "done"
+    });
+    let server = builder().prompt(quick).build().unwrap();
+    let request = with_meta(get(1, "quick", json!({})), "progressToken", 1);
+    let on_stream = transcript(&server, request.to_string().as_bytes()).await;
+    for sent in [on_stream, call(&server, post(&request)).await.events()] {
+        assert_eq!(sent.len(), 2);
+        assert_eq!(sent[0]["params"]["progress"], 3.0);
+        assert_eq!(text(&sent[1]), "done");
     }
 }
 
