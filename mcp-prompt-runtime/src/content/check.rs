@@ -23,9 +23,13 @@ impl Rendered {
     }
 
     pub(crate) fn is_larger_than(&self, limit: usize) -> bool {
-        // Escaping makes text at most six times longer, so most results need no scan.
-        self.size(|text| text.len().saturating_mul(6)) > limit
+        !self.fits_however_escaped(limit)
             && (self.size(str::len) > limit || self.size(json::escaped_len) > limit)
+    }
+
+    /// Escaping makes text at most six times longer, so most results need no scan.
+    pub(crate) fn fits_however_escaped(&self, limit: usize) -> bool {
+        self.size(|text| text.len().saturating_mul(6)) <= limit
     }
 
     fn size(&self, measure: impl Fn(&str) -> usize) -> usize {

@@ -19,7 +19,7 @@ pub(crate) trait WriteJson {
     /// Appends text that is already JSON.
     fn raw(&mut self, json: &str) -> &mut Self;
     fn string(&mut self, text: &str) -> &mut Self;
-    /// Appends the same bytes as `string`, and sooner if the text holds this argument.
+    /// Like `string`, but where the text holds this argument, with the caller's own escapes.
     fn string_holding(&mut self, text: &str, argument: Option<&Verbatim<'_>>) -> &mut Self;
     fn base64(&mut self, bytes: &[u8]) -> &mut Self;
     fn value(&mut self, value: &(impl Serialize + ?Sized)) -> &mut Self;

@@ -1,11 +1,9 @@
 //! Writing a long argument back as the caller wrote it.
 //!
 //! A prompt usually holds its longest argument whole, and the request has that text as JSON
-//! already. Finding and copying it takes less than half the time that escaping it again does.
+//! already. Finding and copying it takes a fraction of the time that escaping it again does.
 
-use std::sync::LazyLock;
-
-use memchr::memmem::{self, Finder};
+use memchr::memmem;
 
 use crate::buffer::Buffer;
 
@@ -22,9 +20,10 @@ pub(crate) struct Verbatim<'a> {
 }
 
 impl Verbatim<'_> {
-    /// Short text, and text with few escapes, is as quickly escaped as found.
+    /// Short text, and text with few escapes, is as quickly escaped as found. JSON of twice its text's
+    /// length has needless escapes, as when each letter is a `\u`, and would slow the reply.
     pub(crate) fn saves_time(json: &str, unescaped: usize) -> bool {
-        unescaped >= 1 << 10 && json.len() > unescaped + unescaped / 64
+        unescaped >= 1 << 10 && (unescaped + unescaped / 64..2 * unescaped).contains(&json.len())
     }
 
     /// The text before this string in `whole`, its JSON, and the text after it.
@@ -34,21 +33,6 @@ impl Verbatim<'_> {
         let mut tries = memmem::find_iter(starts, part.get(..OPENING)?).take(MOST_TRIES);
         let start = tries.find(|&start| bytes[start..].starts_with(part))?;
         let (before, after) = (whole.get(..start)?, whole.get(start + part.len()..)?);
-        has_only_our_escapes(self.json).then_some([before, self.json, after])
+        Some([before, self.json, after])
     }
-}
-
-/// Other escapes would mean the same, but the reply could be longer than was checked for.
-fn has_only_our_escapes(json: &str) -> bool {
-    static ESCAPES: LazyLock<[Finder<'_>; 2]> = LazyLock::new(|| [br"\/", br"\u"].map(Finder::new));
-    let json = json.as_bytes();
-    let is_control_without_a_letter = |at: usize| {
-        matches!(
-            json[at + 2..],
-            [b'0', b'0', b'0', b'0'..=b'7' | b'b' | b'e' | b'f', ..]
-                | [b'0', b'0', b'1', b'0'..=b'9' | b'a'..=b'f', ..]
-        )
-    };
-    let [slash, unicode] = &*ESCAPES;
-    slash.find(json).is_none() && unicode.find_iter(json).all(is_control_without_a_letter)
 }

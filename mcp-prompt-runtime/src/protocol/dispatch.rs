@@ -77,7 +77,8 @@ impl Exchange<'_> {
                 revision,
                 span: &span,
                 server_info,
-                verbatim: message.verbatim.as_ref(),
+                // A batch's limit counts bytes as written, and must not depend on their spelling.
+                verbatim: message.verbatim.as_ref().filter(|_| !is_batched),
             };
             let method = message.method.as_deref().unwrap_or_default();
             self.request(method, &mut message.params, &replier, out)

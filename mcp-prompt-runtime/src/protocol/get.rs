@@ -40,8 +40,9 @@ impl Exchange<'_> {
         if let Some(traceparent) = self.traceparent(params) {
             request = request.traceparent(traceparent);
         }
+        let limit = self.server.limits().result_bytes;
         let write = move |replier: &Replier<'_>, out: &mut Vec<u8>, outcome| {
-            write_outcome(replier, out, listing, outcome)
+            write_outcome(replier, out, listing, limit, outcome)
         };
         let token = params
             .meta
@@ -94,14 +95,19 @@ fn write_outcome(
     replier: &Replier<'_>,
     out: &mut Vec<u8>,
     listing: Listing,
+    limit: usize,
     outcome: Result<Outcome, CallError>,
 ) -> Status {
     match outcome {
         Ok(Outcome::Rendered(mut rendered)) => {
             replier.revision.fit(&mut rendered);
+            // The limit was checked with our escapes, and the caller's may be longer.
+            let verbatim = replier
+                .verbatim
+                .filter(|_| rendered.fits_however_escaped(limit));
             let fields = |out: &mut _| match listing {
-                Listing::Prompts => rendered.write_fields(out, replier.verbatim),
-                Listing::Tools => write_tool_content(&rendered, out, replier.verbatim),
+                Listing::Prompts => rendered.write_fields(out, verbatim),
+                Listing::Tools => write_tool_content(&rendered, out, verbatim),
             };
             replier.result_with(out, "complete", fields, |out| {
                 for (key, value) in &rendered.meta {

@@ -64,10 +64,18 @@ pub(crate) fn log_fault(class: &str, prompt: Option<&str>, detail: &str) {
 
 /// Whether this has the form that W3C Trace Context gives a `traceparent`.
 pub(crate) fn is_traceparent(text: &str) -> bool {
-    let is_hex = |part: &str| part.bytes().all(|b| matches!(b, b'0'..=b'9' | b'a'..=b'f'));
-    let is_zero = |id: &str| id.bytes().all(|b| b == b'0');
-    text.split('-').map(str::len).eq([2, 32, 16, 2])
-        && text.split('-').all(is_hex)
-        && !text.starts_with("ff")
-        && !text.split('-').skip(1).take(2).any(is_zero)
+    let (bytes, dashes) = (text.as_bytes(), [2, 35, 52]);
+    let hex_digits = || {
+        bytes
+            .iter()
+            .filter(|b| matches!(b, b'0'..=b'9' | b'a'..=b'f'))
+            .count()
+    };
+    let is_zero = |id: &[u8]| id.iter().all(|&b| b == b'0');
+    bytes.len() == 55
+        && dashes.iter().all(|&at| bytes[at] == b'-')
+        && hex_digits() == bytes.len() - dashes.len()
+        && !bytes.starts_with(b"ff")
+        && !is_zero(&bytes[3..35])
+        && !is_zero(&bytes[36..52])
 }

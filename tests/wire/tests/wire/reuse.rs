@@ -87,7 +87,7 @@ async fn large_and_small_requests_in_turn_get_only_their_own_text() {
 }
 
 #[tokio::test]
-async fn a_long_argument_is_sent_back_in_one_spelling_wherever_it_stands() {
+async fn a_long_argument_comes_back_whole_wherever_it_stands_and_however_it_was_escaped() {
     const PIECES: [&str; 12] = [
         "a",
         "aaaaaaaaaaaaaaaaaaaa",
@@ -134,20 +134,29 @@ async fn a_long_argument_is_sent_back_in_one_spelling_wherever_it_stands() {
             (r"\b", r"\u0008"),
             ("", ""),
         ][rng.usize(..6)];
-        client.send(request.replace(usual, odd)).await;
-        let reply = String::from_utf8(client.output.line().await.unwrap()).unwrap();
-        assert!(
-            reply.contains(&format!(
-                r#""type":"text","text":{}}}"#,
-                json!(fill(&form, &a, &b))
-            )),
-            "{reply}"
-        );
-        assert!(
-            reply.contains(&format!(r#"plain","text":{}}}"#, json!(a))),
-            "{reply}"
+        let reply = client.call(request.replace(usual, odd)).await;
+        assert_eq!(text(&reply), fill(&form, &a, &b));
+        assert_eq!(
+            reply["result"]["messages"][1]["content"]["resource"]["text"],
+            a
         );
     }
+}
+
+#[tokio::test]
+async fn a_callers_escapes_do_not_take_a_result_past_its_limit() {
+    let server = builder()
+        .limits(|limits| limits.result_bytes = 10_500)
+        .build()
+        .unwrap();
+    let sent = "<123456789".repeat(1000);
+    let mut client = Client::of(&server);
+    client
+        .send(echo(1, &sent).to_string().replace('<', r"\u003c"))
+        .await;
+    let reply = client.output.line().await.unwrap();
+    assert_eq!(text(&parse(&reply)), sent);
+    assert!(reply.len() <= 10_500);
 }
 
 /// `A` and `B` stand for the two texts, and `C` for all but the end of the first.
