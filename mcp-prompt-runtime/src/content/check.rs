@@ -36,6 +36,9 @@ impl Rendered {
         let optional = |text: Option<&str>| text.map_or(0, &measure);
         let of_content = |content: &Content| {
             let body = match content.body() {
+                Body::Text(text) if content.annotations().is_none() => {
+                    return measure(text).saturating_add(MESSAGE_FRAME);
+                }
                 Body::Text(text) | Body::EmbeddedText { text, .. } => measure(text),
                 Body::Image { data, .. }
                 | Body::Audio { data, .. }

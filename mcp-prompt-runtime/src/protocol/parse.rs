@@ -67,7 +67,8 @@ pub(super) type Flaw = (&'static str, &'static str);
 pub(super) const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 pub(super) const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
 
-type Parsed<T = ()> = Result<T, JiterError>;
+/// The error is boxed so that success fits in a register.
+type Parsed<T = ()> = Result<T, Box<JiterError>>;
 
 /// Keeps one more than `most_arguments`, which is enough to refuse the request.
 pub(super) fn read_into<'a>(
@@ -76,12 +77,11 @@ pub(super) fn read_into<'a>(
     most_arguments: usize,
     last_meta: Option<&mut LastMeta>,
 ) -> Parsed {
-    let mut reader = Reader {
-        most_arguments,
-        last_meta,
-        ..Reader::new(text, tape_for(text))
-    };
-    let read = reader.message(message).and_then(|()| reader.json.finish());
+    let mut reader = Reader::new(text, tape_for(text));
+    (reader.most_arguments, reader.last_meta) = (most_arguments, last_meta);
+    let read = reader
+        .message(message)
+        .and_then(|()| Ok(reader.json.finish()?));
     buffer::give_back(reader.json.into_tape());
     read.map_err(|mut error| {
         error.index += text.len() - reader.text.len();
@@ -101,7 +101,8 @@ pub(super) fn split_batch(text: &str, most: usize) -> Parsed<Vec<&str>> {
         }
         next = reader.json.array_step()?;
     }
-    reader.json.finish().map(|()| messages)
+    reader.json.finish()?;
+    Ok(messages)
 }
 
 /// Without a byte order mark and outer spaces.
@@ -283,6 +284,7 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
+    #[inline]
     fn take_tape(&mut self) -> Vec<u8> {
         mem::replace(&mut self.json, Jiter::new(&[])).into_tape()
     }
@@ -318,6 +320,7 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
+    #[inline]
     fn known_string(&mut self) -> Parsed<Cow<'a, str>> {
         let rest = self
             .text
