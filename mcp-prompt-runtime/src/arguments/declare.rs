@@ -5,7 +5,7 @@ use std::{
     fmt::Display,
     ops::RangeBounds,
     str::FromStr,
-    sync::Arc,
+    sync::{Arc, LazyLock},
 };
 
 use schemars::JsonSchema;
@@ -97,7 +97,12 @@ impl Argument {
 
     /// A required text argument.
     pub fn new(name: impl Into<String>) -> Self {
-        Self::of::<String>(name)
+        // One parser for all of them, since a large catalog has tens of thousands.
+        static PARSER: LazyLock<Option<Arc<Dynamic>>> =
+            LazyLock::new(|| Argument::of::<String>("").dynamic);
+        let mut argument = Self::with_format(name.into(), Format::Text, false);
+        argument.dynamic.clone_from(&PARSER);
+        argument
     }
 
     /// A required argument of a built-in type, read as `#[prompt]` reads it.
