@@ -20,8 +20,8 @@ pub(crate) struct Verbatim<'a> {
 }
 
 impl Verbatim<'_> {
-    /// Short text, and text with few escapes, is as quickly escaped as found. JSON of twice its text's
-    /// length has needless escapes, as when each letter is a `\u`, and would slow the reply.
+    /// Short text, and text with few escapes, is as quickly escaped as found. JSON that is twice
+    /// as long as its text has needless escapes, such as a `\u` for each letter, that slow a reply.
     pub(crate) fn saves_time(json: &str, unescaped: usize) -> bool {
         unescaped >= 1 << 10 && (unescaped + unescaped / 64..2 * unescaped).contains(&json.len())
     }

@@ -48,7 +48,11 @@ impl Exchange<'_> {
             }
             replies.finish()
         });
-        Reply::Later(Later { future, requests })
+        Reply::Later(Later {
+            future,
+            requests,
+            is_rendered: false,
+        })
     }
 
     fn batched_messages<'t>(&self, text: &'t str) -> Result<Vec<&'t str>, RpcError> {

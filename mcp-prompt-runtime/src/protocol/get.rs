@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::{
-    Exchange, Outbox, Reply, RpcError,
+    Exchange, Later, Outbox, Reply, RpcError,
     parse::Params,
     reply::{Begun, Replier, Status, notification},
     results::required,
@@ -53,12 +53,16 @@ impl Exchange<'_> {
         };
         let (request, reports) = request.paced_progress();
         let work = self.start(request, params, replier)?;
-        if matches!(work, Begun::Done(_)) && !reports.has_unsent() {
+        let is_rendered = matches!(work, Begun::Done(_));
+        if is_rendered && !reports.has_unsent() {
             return Ok(replier.now_or_later(out, work, write));
         }
         // Later even if it is done, so that the reply queues behind the progress.
         let work = with_progress(work, reports, token.to_owned(), outbox);
-        Ok(Reply::Later(replier.later(work, write)))
+        Ok(Reply::Later(Later {
+            is_rendered,
+            ..replier.later(work, write)
+        }))
     }
 
     #[cfg(not(feature = "input"))]

@@ -60,6 +60,7 @@ impl Exchange<'_> {
         });
         Ok(Reply::Later(Later {
             requests: 0,
+            is_rendered: false,
             ..later
         }))
     }

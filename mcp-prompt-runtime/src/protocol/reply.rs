@@ -29,6 +29,8 @@ pub(crate) struct Later {
     pub(crate) future: BoxFuture<'static, Option<(Status, Buffer)>>,
     /// How many requests in flight this stands for; a subscription counts elsewhere.
     pub(crate) requests: usize,
+    /// Whether its result is in memory already, so that it waits only for the client.
+    pub(crate) is_rendered: bool,
 }
 
 /// Work after its first poll, so that a request which does not wait costs no task.
@@ -159,6 +161,7 @@ impl Replier<'_> {
         Later {
             future: Box::pin(reply.instrument(self.span.clone())),
             requests: 1,
+            is_rendered: false,
         }
     }
 }

@@ -147,6 +147,13 @@ pub(super) async fn read_requests(
             match exchange.receive(message, &mut out) {
                 Reply::None => {}
                 Reply::Written(_) => out.push(b'\n'),
+                // As tasks, such results would pile up while the client is not reading.
+                Reply::Later(later) if later.is_rendered => {
+                    write_out(writer, &mut out).await?;
+                    if let Some((_, reply)) = later.future.await {
+                        backlog.send(reply, &outbox).await;
+                    }
+                }
                 Reply::Later(later) => spawn_reply(
                     server,
                     later,

@@ -1,3 +1,8 @@
+use std::{
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    time::Duration,
+};
+
 use mcp_prompt::Prompt;
 use mcp_prompt_wire::{builder, messages::*, server, service::*, socket::*, stream::*};
 use serde_json::{Value, json};
@@ -53,6 +58,27 @@ async fn a_prompt_that_never_waits_still_has_its_last_report_sent_first() {
         assert_eq!(sent[0]["params"]["progress"], 3.0);
         assert_eq!(text(&sent[1]), "done");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn such_prompts_pause_while_their_large_replies_go_unread() {
+    static RENDERED: AtomicUsize = AtomicUsize::new(0);
+    let large = Prompt::builder("large").render(|call| {
+        call.context().progress((1, 1));
+        RENDERED.fetch_add(1, Relaxed);
+        "x".repeat(100_000)
+    });
+    let mut client = Client::of(&builder().prompt(large).build().unwrap());
+    let line = |id| {
+        format!(
+            "{}\n",
+            with_meta(get(id, "large", json!({})), "progressToken", id)
+        )
+    };
+    client.write((0..50).map(line).collect::<String>()).await;
+    tokio::time::sleep(Duration::from_secs(1)).await;
+    assert!((1..=4).contains(&RENDERED.load(Relaxed)), "{RENDERED:?}");
+    assert_eq!(client.finish().await.len(), 100);
 }
 
 #[tokio::test]
