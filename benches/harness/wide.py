@@ -29,6 +29,7 @@ ROWS = [
     ("100 KiB image", "stdio:1", "image-100k", "ours-wide --wide", "--wide"),
     ("10 MiB image", "stdio:1", "image-10m", "ours-wide --wide", "--wide"),
     ("Template (rmcp: `format!`)", "stdio:64", "template", "ours-wide --wide", "--wide"),
+    ("Async prompt that waits 1 ms", "stdio:1", "waits", "ours-wide --wide", "--wide"),
     ("Async prompt that waits 1 ms", "stdio:64", "waits", "ours-wide --wide", "--wide"),
     ("Async prompt that waits 1 ms", "http:32", "waits", "ours-wide --wide", "--wide"),
     ("Small get, every feature compiled in", "stdio:64", "get-small", "ours-wide", ""),

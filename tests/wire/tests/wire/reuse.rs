@@ -1,4 +1,4 @@
-//! What is reused to save time never shows in a reply.
+//! What is reused to save time never changes what a reply says.
 
 use fastrand::Rng;
 use mcp_prompt::{Argument, Content, Message, Prompt};
