@@ -12,7 +12,7 @@ pub(crate) fn feed(hasher: &mut impl sha2::digest::Update, field: Option<&str>) 
 #[cfg(any(feature = "audit", feature = "input"))]
 pub(crate) fn feed_arguments(
     hasher: &mut impl sha2::digest::Update,
-    values: &crate::arguments::Values,
+    values: &crate::model::arguments::Values,
 ) {
     let mut pairs: Vec<_> = values.iter().collect();
     pairs.sort_unstable();

@@ -4,35 +4,63 @@
 // A public item or `impl` in a module behind a feature repeats the `#[cfg]`. Only its own reaches
 // the docs of `mcp-prompt`, where it becomes the label that names the feature.
 
-// What authors and the macros' output touch.
-mod arguments;
-mod completion;
-mod content;
-mod context;
-mod expansion;
-mod inject;
-#[cfg(feature = "input")]
-mod input;
-mod prompt;
-#[cfg(feature = "templates")]
-mod template;
+// The layers, from the top. Each imports only those after it.
+#[cfg(feature = "cli")]
+mod cli;
 
-pub use arguments::{Argument, ArgumentProblem, ArgumentType, Choice, UnknownChoice};
-pub use completion::{Completion, Ranked, Suggestions};
-pub use content::{
-    Annotations, Blob, Body, Content, IntoRendered, Message, Rendered, ResourceLink, Role,
-    untrusted,
-};
-pub use context::{Caller, Context, Principal, Progress};
+#[cfg(feature = "http")]
+mod http;
+mod stream;
+
+mod rpc;
+
+mod server;
+
+mod expansion;
+
+mod model;
+
+mod buffer;
+mod digest;
+mod error;
+mod json;
+mod limits;
+mod log;
+mod type_map;
+
+pub use error::Error;
 pub use expansion::Arguments;
+pub use limits::Limits;
 #[cfg(feature = "extensions")]
-pub use inject::Extension;
-pub use inject::{Inject, Needs, State};
+pub use model::inject::Extension;
 #[cfg(feature = "input")]
-pub use input::{Answer, AskError, InputSupport, Question, QuestionKind, Root, Sample};
-pub use prompt::{BoxFuture, Call, Example, Icon, Location, Prompt, PromptBuilder, PromptError};
+pub use model::input::{Answer, AskError, InputSupport, Question, QuestionKind, Root, Sample};
 #[cfg(feature = "templates")]
-pub use template::TemplateValues;
+pub use model::template::TemplateValues;
+pub use model::{
+    arguments::{Argument, ArgumentProblem, ArgumentType, Choice, UnknownChoice},
+    completion::{Completion, Ranked, Suggestions},
+    content::{
+        Annotations, Blob, Body, Content, IntoRendered, Message, Rendered, ResourceLink, Role,
+        untrusted,
+    },
+    context::{Caller, Context, Principal, Progress},
+    inject::{Inject, Needs, State},
+    prompt::{BoxFuture, Call, Example, Icon, Location, Prompt, PromptBuilder, PromptError},
+};
+pub use schemars;
+pub use serde;
+pub use serde_json;
+#[cfg(feature = "audit")]
+pub use server::AuditRecord;
+pub use server::{
+    CallError, Change, Changes, Checkpoint, ErrorKind, GetRequest, Outcome, PacedProgress, Page,
+    Server, ServerBuilder,
+    catalog::{Update, Wording},
+};
+
+#[cfg(feature = "http")]
+pub use self::http::{AuthError, HttpService, ProtectedResource, RequestHead, ResponseBody};
 
 /// What the macros' output calls. It is not part of the API.
 #[doc(hidden)]
@@ -41,40 +69,3 @@ pub mod __private {
     pub use crate::cli::parse_lock;
     pub use crate::expansion::exports::*;
 }
-
-// Who may see what, limits, deadlines and audit.
-mod catalog;
-mod server;
-
-pub use catalog::{Update, Wording};
-#[cfg(feature = "audit")]
-pub use server::AuditRecord;
-#[cfg(feature = "http")]
-pub use server::{AuthError, ProtectedResource, RequestHead};
-pub use server::{
-    CallError, Change, Changes, Checkpoint, ErrorKind, GetRequest, Outcome, PacedProgress, Page,
-    Server, ServerBuilder,
-};
-
-// JSON-RPC and the wire's shapes, without I/O.
-mod protocol;
-
-// Bytes and I/O.
-#[cfg(feature = "cli")]
-mod cli;
-mod transport;
-
-#[cfg(feature = "http")]
-pub use transport::{HttpService, ResponseBody};
-
-// Used by every layer.
-mod buffer;
-mod digest;
-mod error;
-mod json;
-mod limits;
-mod spelling;
-
-pub use error::Error;
-pub use limits::Limits;
-pub use {schemars, serde, serde_json};

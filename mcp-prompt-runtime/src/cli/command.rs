@@ -1,8 +1,9 @@
 //! The grammar of the command line, and the options that commands share.
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
+use mcp_prompt_checks::spelling;
 
-use crate::{Server, spelling};
+use crate::server::Server;
 
 pub(super) fn grammar(server: &Server) -> Command {
     let name = server.name();

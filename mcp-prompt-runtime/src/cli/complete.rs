@@ -8,7 +8,7 @@ use super::{
     screen::{FAINT, Screen, remark},
     values,
 };
-use crate::Server;
+use crate::server::Server;
 
 pub(super) fn command() -> Command {
     let text_help = "What has been typed; write \"\" for nothing when other arguments follow";

@@ -7,7 +7,7 @@ use super::{
     Failure, command,
     screen::{FAINT, Screen, remark},
 };
-use crate::Server;
+use crate::server::Server;
 
 struct Setup {
     host: &'static str,

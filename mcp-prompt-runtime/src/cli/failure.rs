@@ -3,7 +3,7 @@
 use std::{io, process::ExitCode};
 
 use super::screen::{BAD, Screen};
-use crate::{CallError, Error};
+use crate::{error::Error, server::CallError};
 
 pub(super) enum Failure {
     /// A wrong command line, or a request for help or the version.

@@ -7,7 +7,14 @@ use super::{
     screen::{FAINT, STRONG, Screen, counted, one_line, remark},
     values::{self, Pair},
 };
-use crate::{Body, Message, Progress, Prompt, Rendered, Role, Server};
+use crate::{
+    model::{
+        content::{Body, Message, Rendered, Role},
+        context::Progress,
+        prompt::Prompt,
+    },
+    server::Server,
+};
 
 pub(super) fn command() -> Command {
     let example = command::option("example", "N", "Start from the arguments of an example");

@@ -8,7 +8,7 @@ use super::{
     Failure,
     screen::{PLAIN, remark},
 };
-use crate::Server;
+use crate::server::Server;
 
 pub(super) async fn serve(server: &Server, address: &str) -> Result<(), Failure> {
     let address = address.trim();

@@ -1,13 +1,17 @@
 //! `list`: the prompts that the caller may see.
 
 use clap::{ArgAction, ArgMatches, Command};
+use mcp_prompt_checks::spelling;
 use unicode_width::UnicodeWidthStr;
 
 use super::{
     Failure, command,
     screen::{FAINT, PLAIN, STRONG, Screen, shortened},
 };
-use crate::{Argument, Prompt, Server, spelling};
+use crate::{
+    model::{arguments::Argument, prompt::Prompt},
+    server::Server,
+};
 
 pub(super) fn command() -> Command {
     let tag = command::option(

@@ -20,10 +20,10 @@ mod values;
 use std::process::ExitCode;
 
 use clap::ArgMatches;
-
-use crate::Server;
 use failure::Failure;
 pub use lock::parse_lock;
+
+use crate::server::Server;
 
 #[cfg(feature = "cli")]
 impl Server {

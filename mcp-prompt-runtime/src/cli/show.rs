@@ -7,7 +7,13 @@ use super::{
     Failure, command,
     screen::{FAINT, PLAIN, STRONG, Screen, one_line},
 };
-use crate::{Argument, Example, Prompt, Server};
+use crate::{
+    model::{
+        arguments::Argument,
+        prompt::{Example, Prompt},
+    },
+    server::Server,
+};
 
 /// Characters of an example's value that are shown.
 const LONGEST_VALUE: usize = 40;

@@ -6,8 +6,12 @@ use serde_json::Value;
 
 use super::failure::cause;
 use crate::{
-    CallError, ErrorKind, Example, GetRequest, Principal, Prompt, Rendered, Server,
-    catalog::Listing,
+    model::{
+        content::Rendered,
+        context::Principal,
+        prompt::{Example, Prompt},
+    },
+    server::{CallError, ErrorKind, GetRequest, Server, catalog::Listing},
 };
 
 /// The subject of the caller that is made up when the server has none.
@@ -122,16 +126,18 @@ async fn render(request: impl Fn() -> GetRequest) -> Result<Run, CallError> {
     let mut run = Run::default();
     #[cfg(feature = "input")]
     match request()
-        .supporting(crate::InputSupport::ALL)
+        .supporting(crate::model::input::InputSupport::ALL)
         .send()
         .await?
     {
-        crate::Outcome::Rendered(rendered) => {
+        crate::server::Outcome::Rendered(rendered) => {
             run.rendered = Some(rendered);
             return Ok(run);
         }
-        crate::Outcome::InputRequired { questions, .. } => {
-            let keyed = |one: &crate::Question| (one.key().into(), super::questions::params(one));
+        crate::server::Outcome::InputRequired { questions, .. } => {
+            let keyed = |one: &crate::model::input::Question| {
+                (one.key().into(), super::questions::params(one))
+            };
             run.questions = questions.iter().map(keyed).collect();
         }
     }

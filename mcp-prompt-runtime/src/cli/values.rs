@@ -8,7 +8,7 @@ use std::{
 use clap::{Arg, ArgAction, ArgMatches};
 
 use super::command;
-use crate::Limits;
+use crate::limits::Limits;
 
 pub(super) type Pair = (String, String);
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::probe::refusal;
-use crate::{Ranked, Suggestions};
+use crate::model::completion::{Ranked, Suggestions};
 
 pub struct Candidates<C, const RUNG: u8>(PhantomData<C>);
 super::rungs!(Candidates[C]: 0 1 2 3);

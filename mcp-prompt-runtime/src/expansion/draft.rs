@@ -3,15 +3,15 @@
 use std::{borrow::Cow, ops::RangeBounds, sync::Arc};
 
 use super::slot::{Presence, Required, Slot};
-use crate::{
-    Argument, PromptBuilder,
+use crate::model::{
     arguments::{
-        Fallback, Values,
+        Argument, Fallback, Values,
         format::Format,
         number::{Number, Ranged},
         parser::{Parser, Site, Textual},
         refused_default,
     },
+    prompt::PromptBuilder,
 };
 
 pub struct Draft<K: Parser, P> {

@@ -9,8 +9,8 @@ use super::{
     probe::{Many, One, Probe, probe, refusal},
     slot::{Optional, Required},
 };
-use crate::{
-    Choice,
+use crate::model::{
+    arguments::Choice,
     template::{absent::absent, values::Converted},
 };
 

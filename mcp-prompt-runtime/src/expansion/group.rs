@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use super::shape::Shape;
-use crate::{Call, PromptBuilder, PromptError, arguments::reader::Reader};
+use crate::model::{
+    arguments::reader::Reader,
+    prompt::{Call, PromptBuilder, PromptError},
+};
 
 /// A struct of arguments that prompts take with `#[arg(flatten)]`. Derive it.
 pub trait Arguments {

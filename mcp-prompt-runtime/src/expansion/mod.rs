@@ -21,8 +21,15 @@ mod system_role;
 pub use group::Arguments;
 
 pub(crate) mod exports {
+    pub use std::{boxed::Box, result::Result::Ok};
+
     pub use inventory::submit;
     pub use serde_json::json;
+    #[cfg(feature = "templates")]
+    pub use {
+        super::for_template::probe_of,
+        crate::model::template::{Template, TemplateValues},
+    };
 
     pub use super::{
         candidates::candidates_of,
@@ -36,15 +43,18 @@ pub(crate) mod exports {
         show::Show,
     };
     pub use crate::{
-        Arguments, Choice, Icon, IntoRendered, Prompt, PromptBuilder, UnknownChoice,
-        arguments::{choice::parse_choice, parser::authors_verdict, reader::Reader},
-        prompt::{icon::icon_scheme_problem, meta::meta_key_problem, registry::Registration},
-    };
-    pub use std::{boxed::Box, result::Result::Ok};
-    #[cfg(feature = "templates")]
-    pub use {
-        super::for_template::probe_of,
-        crate::template::{Template, TemplateValues},
+        expansion::Arguments,
+        model::{
+            arguments::{
+                Choice, UnknownChoice, choice::parse_choice, parser::authors_verdict,
+                reader::Reader,
+            },
+            content::IntoRendered,
+            prompt::{
+                Icon, Prompt, PromptBuilder, icon::icon_scheme_problem, meta::meta_key_problem,
+                registry::Registration,
+            },
+        },
     };
 }
 

@@ -14,11 +14,15 @@ use super::{
     slot::{Injected, Optional, Presence, Required, Slot},
 };
 use crate::{
-    Arguments, Inject, PromptBuilder,
-    arguments::{
-        format::Format,
-        parser::{List, Owned, Parser, Scalar, Site, Textual},
-        tidy::trimmed,
+    expansion::Arguments,
+    model::{
+        arguments::{
+            format::Format,
+            parser::{List, Owned, Parser, Scalar, Site, Textual},
+            tidy::trimmed,
+        },
+        inject::Inject,
+        prompt::PromptBuilder,
     },
 };
 

@@ -2,10 +2,11 @@
 
 use std::{future, sync::Arc};
 
-use crate::{
-    BoxFuture, Call, Location, Prompt, PromptBuilder, PromptError, Rendered, Suggestions,
+use crate::model::{
     arguments::Hook,
-    prompt::{Render, RenderFn},
+    completion::Suggestions,
+    content::Rendered,
+    prompt::{BoxFuture, Call, Location, Prompt, PromptBuilder, PromptError, Render, RenderFn},
 };
 
 /// A future, unless reading its parameters failed.

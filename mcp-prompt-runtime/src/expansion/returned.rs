@@ -3,7 +3,7 @@
 
 use std::{error::Error, marker::PhantomData};
 
-use crate::{PromptError, prompt::with_causes};
+use crate::model::prompt::{PromptError, with_causes};
 
 pub struct Returned<R, const RUNG: u8>(PhantomData<R>);
 super::rungs!(Returned[R]: 0);
@@ -28,7 +28,7 @@ impl<R> Returned<R, 1> {
 fn sendable(error: Box<dyn Error>) -> PromptError {
     // An unanswered question is the caller's doing, which the server tells by its type.
     #[cfg(feature = "input")]
-    let error = match error.downcast::<crate::AskError>() {
+    let error = match error.downcast::<crate::model::input::AskError>() {
         Ok(unanswered) => return PromptError::internal(*unanswered),
         Err(other) => other,
     };

@@ -3,7 +3,7 @@
 
 use std::marker::PhantomData;
 
-use crate::{Arguments, Inject};
+use crate::{expansion::Arguments, model::inject::Inject};
 
 /// Answers questions about `T` in a constant. An inherent constant whose bounds hold hides the
 /// trait's.

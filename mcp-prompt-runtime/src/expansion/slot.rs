@@ -4,12 +4,14 @@
 
 use std::marker::PhantomData;
 
-use crate::{
-    Call, Context, Inject, Needs, PromptBuilder, PromptError,
+use crate::model::{
     arguments::{
         parser::{Parser, Site},
         reader::Reader,
     },
+    context::Context,
+    inject::{Inject, Needs},
+    prompt::{Call, PromptBuilder, PromptError},
 };
 
 /// Whether a parameter is an `Option`.

@@ -1,7 +1,7 @@
 //! An answer for whoever looks for `Message::system`.
 
 use super::probe::refusal;
-use crate::Message;
+use crate::model::content::Message;
 
 impl Message {
     #[doc(hidden)]

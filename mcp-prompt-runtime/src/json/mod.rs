@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 
 use base64::Engine;
 use serde::{Deserialize, Serialize};
-
 pub(crate) use verbatim::Verbatim;
 
 use crate::buffer;

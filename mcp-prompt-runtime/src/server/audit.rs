@@ -6,8 +6,8 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
 use sha2::Sha256;
 
-use super::{CallError, ErrorKind, GetRequest, Outcome, Server, ServerBuilder, contain, trace};
-use crate::{Principal, buffer::Buffer, digest};
+use super::{CallError, ErrorKind, GetRequest, Outcome, Server, ServerBuilder, contain};
+use crate::{buffer::Buffer, digest, log, model::context::Principal};
 
 #[derive(Default)]
 pub(super) struct Settings {
@@ -190,7 +190,7 @@ impl Drop for OpenRecord {
         self.record.duration = self.started.elapsed();
         for listener in &self.server.shared.settings.audit.listeners {
             if contain::call(|| listener(&self.record)).is_err() {
-                trace::log_fault(
+                log::fault(
                     "panic",
                     self.record.prompt.as_deref(),
                     "an audit hook panicked",

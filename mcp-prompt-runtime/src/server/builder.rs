@@ -13,23 +13,31 @@ use super::{
     selection::{Selection, Selector},
 };
 use crate::{
-    Caller, Context, Error, Limits, Principal, Prompt, PromptError, Rendered, Update, Wording,
-    catalog::{Catalog, Rules},
-    context::Environment,
-    prompt::meta_key_problem,
+    error::Error,
+    limits::Limits,
+    model::{
+        content::Rendered,
+        context::{Caller, Context, Environment, Principal},
+        prompt::{Prompt, PromptError, meta_key_problem},
+    },
+    server::catalog::{Catalog, Rules, Update, Wording},
 };
 
 /// Sets up a [`Server`]. By default it takes every `#[prompt]` in the program.
 #[must_use]
 pub struct ServerBuilder {
-    pub(super) settings: Settings,
-    pub(super) problems: Vec<String>,
+    pub(crate) settings: Settings,
+    pub(crate) problems: Vec<String>,
+    /// What the layers above do once the server exists. An error fails `build()`.
+    pub(crate) on_build: Vec<Box<OnBuildFn>>,
     environment: Environment,
     rules: Rules,
     selection: Selection,
     prompts: Vec<Arc<Prompt>>,
     wordings: Vec<(String, Wording)>,
 }
+
+type OnBuildFn = dyn FnOnce(&Server) -> Result<(), Error> + Send + Sync;
 
 impl Server {
     /// Starts a server with the name and version that clients will see.
@@ -41,6 +49,7 @@ impl Server {
                 ..Settings::default()
             },
             problems: Vec::new(),
+            on_build: Vec::new(),
             environment: Environment::default(),
             rules: Rules::default(),
             selection: Selection::default(),
@@ -232,10 +241,14 @@ impl ServerBuilder {
             settings: self.settings,
             catalog,
         };
-        Ok(Server {
+        let server = Server {
             shared: Arc::new(shared),
             caller: Caller::default(),
-        })
+        };
+        for start in self.on_build {
+            start(&server)?;
+        }
+        Ok(server)
     }
 
     fn check_settings(&mut self) {

@@ -4,8 +4,13 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::trace;
-use crate::{ArgumentProblem, Prompt, PromptError, prompt::Failure};
+use crate::{
+    log,
+    model::{
+        arguments::ArgumentProblem,
+        prompt::{Failure, Prompt, PromptError},
+    },
+};
 
 /// Why a request failed. It displays what a remote caller is told, and nothing more.
 #[derive(Debug, Clone)]
@@ -111,7 +116,7 @@ impl CallError {
 
     /// A fault of the server's: `detail` is logged, and the caller gets only `message`.
     pub(super) fn fault(kind: ErrorKind, prompt: &Prompt, message: &str, detail: String) -> Self {
-        trace::log_fault(kind.class(), Some(prompt.name()), &detail);
+        log::fault(kind.class(), Some(prompt.name()), &detail);
         let mut error = Self::new(kind, message);
         error.0.detail = Some(detail);
         error
@@ -188,7 +193,7 @@ impl CallError {
 impl CallError {
     /// An uncaught [`AskError`](crate::AskError) that is the caller's doing, not the server's.
     fn from_question(error: &(dyn std::error::Error + 'static)) -> Option<Self> {
-        use crate::input::Unanswered;
+        use crate::model::input::Unanswered;
         let mut causes = std::iter::successors(Some(error), |&cause| cause.source());
         let cause = causes.find_map(|cause| cause.downcast_ref::<Unanswered>())?;
         match cause {

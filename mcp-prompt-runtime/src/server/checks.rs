@@ -1,7 +1,10 @@
 //! The limits on what goes into a prompt and what comes out.
 
 use super::{CallError, ErrorKind};
-use crate::{ArgumentProblem, Limits, Prompt, Rendered};
+use crate::{
+    limits::Limits,
+    model::{arguments::ArgumentProblem, content::Rendered, prompt::Prompt},
+};
 
 pub(super) fn check_sizes<'a>(
     count: usize,

@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use super::{CallError, Server, checks::check_sizes, contain, trace};
 use crate::{
-    Call, Completion,
-    arguments::{Values, reader::unknown},
-    catalog::Listing,
-    context::Extras,
+    model::{
+        arguments::{Values, reader::unknown},
+        completion::Completion,
+        context::Extras,
+        prompt::Call,
+    },
+    server::catalog::Listing,
 };
 
 impl Server {

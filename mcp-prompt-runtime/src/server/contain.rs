@@ -12,7 +12,7 @@ use std::{
 use tokio::runtime::{Builder, Handle, Runtime};
 
 use super::{CallError, ErrorKind};
-use crate::{Prompt, PromptError};
+use crate::model::prompt::{Prompt, PromptError};
 
 pub(crate) enum Broke {
     Panic,

@@ -11,11 +11,13 @@ use super::{
     trace,
 };
 use crate::{
-    Call, Context, Progress, Prompt, PromptError, Rendered,
-    arguments::Values,
-    catalog::Listing,
-    context::{Extras, Reporter},
-    prompt::Render,
+    model::{
+        arguments::Values,
+        content::Rendered,
+        context::{Context, Extras, Progress, Reporter},
+        prompt::{Call, Prompt, PromptError, Render},
+    },
+    server::catalog::Listing,
 };
 
 /// A request to render a prompt, from [`Server::request`].
@@ -43,7 +45,7 @@ pub enum Outcome {
     #[non_exhaustive]
     InputRequired {
         /// What it asked.
-        questions: Vec<crate::Question>,
+        questions: Vec<crate::model::input::Question>,
         /// The `requestState`: the answers so far, sealed.
         state: String,
     },

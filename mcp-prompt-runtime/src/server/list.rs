@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use super::{CallError, Server, trace};
 use crate::{
-    Prompt,
-    catalog::{Detail, Listing, Snapshot, cursor_after, name_in_cursor},
+    model::prompt::Prompt,
+    server::catalog::{Detail, Listing, Snapshot, cursor_after, name_in_cursor},
 };
 
 /// One page of the prompts that a caller may see.

@@ -8,7 +8,7 @@ use std::sync::{
 use tokio::sync::Notify;
 
 use super::{CallError, ErrorKind};
-use crate::Limits;
+use crate::limits::Limits;
 
 pub(crate) struct Load {
     gauges: [Gauge; 3],

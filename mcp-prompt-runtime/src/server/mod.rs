@@ -2,17 +2,14 @@
 
 #[cfg(feature = "audit")]
 mod audit;
-#[cfg(feature = "http")]
-mod authentication;
 mod builder;
 mod call_error;
+pub(crate) mod catalog;
 mod changes;
 mod checks;
 mod complete;
 pub(crate) mod contain;
 mod get;
-#[cfg(feature = "http")]
-mod http_access;
 mod list;
 mod load;
 mod paced_progress;
@@ -27,28 +24,27 @@ mod visibility;
 
 use std::{fmt, sync::Arc, time::Duration};
 
-use tokio::sync::watch;
-
 #[cfg(feature = "audit")]
 pub use audit::AuditRecord;
-#[cfg(feature = "http")]
-pub use authentication::{AuthError, ProtectedResource, RequestHead};
-#[cfg(feature = "http")]
-pub(crate) use authentication::{Authentication, Refusal};
 pub use builder::ServerBuilder;
 pub use call_error::{CallError, ErrorKind};
 pub use changes::{Change, Changes, Checkpoint};
 pub use get::{GetRequest, Outcome};
-#[cfg(feature = "http")]
-pub(crate) use http_access::HttpAccess;
 pub use list::Page;
 pub(crate) use load::{Load, Ticket};
 pub use paced_progress::PacedProgress;
+use tokio::sync::watch;
 
 use crate::{
-    Caller, Context, Error, Limits, Principal, Prompt, PromptError, Rendered, Update,
-    catalog::Catalog,
-    context::{Environment, Extras},
+    error::Error,
+    limits::Limits,
+    model::{
+        content::Rendered,
+        context::{Caller, Context, Environment, Extras, Principal},
+        prompt::{Prompt, PromptError},
+    },
+    server::catalog::{Catalog, Update},
+    type_map::TypeMap,
 };
 
 /// A catalog of prompts, ready to serve. Clones are cheap and share everything but their caller.
@@ -72,7 +68,7 @@ struct Shared {
 
 /// What the builder was told, apart from prompts, state and limits.
 #[derive(Default)]
-struct Settings {
+pub(crate) struct Settings {
     name: String,
     version: String,
     instructions: Option<String>,
@@ -85,8 +81,10 @@ struct Settings {
     audit: audit::Settings,
     #[cfg(feature = "input")]
     state_keys: request_state::Keys,
-    #[cfg(feature = "http")]
-    http: HttpAccess,
+    /// Whether remote callers see nothing until they have a `Principal`.
+    pub(crate) needs_principal: bool,
+    /// The settings of the layers above, each under a type of its own.
+    pub(crate) features: TypeMap,
 }
 
 type FilterFn = dyn Fn(Option<&Principal>, &Prompt) -> bool + Send + Sync;
@@ -141,6 +139,12 @@ impl Server {
     /// return once those in flight are answered. It does not wait for that.
     pub fn shutdown(&self) {
         self.shared.stopping.send_replace(true);
+    }
+
+    /// The settings that a layer above keeps in the builder, if it was given any.
+    #[allow(dead_code, reason = "only optional features call it")]
+    pub(crate) fn feature<T: 'static>(&self) -> Option<&T> {
+        self.shared.settings.features.get()
     }
 
     pub(crate) fn info_json(&self) -> &str {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tokio::sync::{Notify, watch};
 
 use super::GetRequest;
-use crate::Progress;
+use crate::model::context::Progress;
 
 /// The least time between two reports, but for the last.
 const GAP: Duration = Duration::from_millis(10);

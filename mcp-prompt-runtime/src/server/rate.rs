@@ -10,7 +10,7 @@ use std::{
 use tokio::time::Instant;
 
 use super::{CallError, ErrorKind, Server, contain};
-use crate::context::Peer;
+use crate::model::context::Peer;
 
 /// Callers beyond this many at once share one allowance.
 const MOST_CALLERS: usize = 16_384;

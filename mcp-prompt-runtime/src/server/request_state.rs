@@ -10,8 +10,11 @@ use chacha20poly1305::{
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
-use super::{CallError, ErrorKind, GetRequest, ServerBuilder, trace};
-use crate::{Principal, Prompt, digest, json};
+use super::{CallError, ErrorKind, GetRequest, ServerBuilder};
+use crate::{
+    digest, json, log,
+    model::{context::Principal, prompt::Prompt},
+};
 
 /// Changing the layout means changing this, so that old state is refused and not misread.
 const FORMAT: &str = "mcp-prompt request state 1";
@@ -132,7 +135,7 @@ impl GetRequest {
         else {
             let detail = "requestState is from an unknown key; replicas and restarts need the same \
                           `state_key`, and a rotation needs `old_state_key`";
-            trace::log_fault(ErrorKind::InvalidState.class(), Some(prompt.name()), detail);
+            log::fault(ErrorKind::InvalidState.class(), Some(prompt.name()), detail);
             return None;
         };
         let aad = &self.binding(prompt);

@@ -5,7 +5,11 @@ use std::{collections::HashMap, mem, sync::Arc};
 use serde_json::{Map, Value};
 
 use super::{CallError, GetRequest, Outcome, contain, request_state::History, trace};
-use crate::{Answer, InputSupport, Question, Rendered, context::Extras, input::Round};
+use crate::model::{
+    content::Rendered,
+    context::Extras,
+    input::{Answer, InputSupport, Question, Round},
+};
 
 #[derive(Default)]
 pub(super) struct Dialogue {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Prompt, prompt};
+use crate::model::{prompt, prompt::Prompt};
 
 const UNLINKED: &str =
     "a crate of prompts that the source never names is left out, so add `use that_crate as _;`";

@@ -1,10 +1,7 @@
 //! Spans, named by OpenTelemetry's conventions for MCP, and the log of faults.
 
-use std::io::Write;
-
-use tracing::{Span, field::Empty, subscriber::NoSubscriber};
-
-use crate::spelling::clipped;
+use mcp_prompt_checks::spelling::clipped;
+use tracing::{Span, field::Empty};
 
 /// The span of one request, inside whichever span is current.
 pub(crate) fn request_span(method: &str, prompt: Option<&str>) -> Span {
@@ -46,20 +43,6 @@ pub(super) async fn traced<T>(
 ) -> Result<T, super::CallError> {
     let result = tracing::Instrument::instrument(request, span.clone()).await;
     result.inspect_err(|error| record_error(&span, error.kind().class(), error.code()))
-}
-
-/// Goes to stderr when no subscriber is set, so that a fault is never silent.
-pub(crate) fn log_fault(class: &str, prompt: Option<&str>, detail: &str) {
-    if tracing::dispatcher::get_default(|dispatch| dispatch.is::<NoSubscriber>()) {
-        let prompt = prompt
-            .map(|name| format!(" in prompt {name:?}"))
-            .unwrap_or_default();
-        let line = format!("mcp-prompt: {class}{prompt}: {detail:?}\n");
-        // Unlike `eprintln!`, this does not panic when the host has closed stderr.
-        let _ = std::io::stderr().write_all(line.as_bytes());
-    } else {
-        tracing::error!(target: "mcp_prompt", class, prompt, detail, "request failed");
-    }
 }
 
 /// Whether this has the form that W3C Trace Context gives a `traceparent`.

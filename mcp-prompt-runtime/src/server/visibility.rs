@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{CallError, ErrorKind, Server, contain, trace};
+use mcp_prompt_checks::spelling;
+
+use super::{CallError, ErrorKind, Server, contain};
 use crate::{
-    Prompt,
-    catalog::{Listing, Snapshot},
-    spelling,
+    log,
+    model::prompt::Prompt,
+    server::catalog::{Listing, Snapshot},
 };
 
 impl Server {
@@ -31,12 +33,11 @@ impl Server {
 
     /// An adapter cannot run the authentication hook, and must not be a way around it.
     fn is_locked_out(&self) -> bool {
-        #[cfg(feature = "http")]
-        if self.shared.settings.http.authentication.is_some() && self.caller.is_anonymous_remote() {
+        if self.shared.settings.needs_principal && self.caller.is_anonymous_remote() {
             static LOGGED: std::sync::Once = std::sync::Once::new();
             let detail = "the server has an authentication hook, which adapters do not run, so \
                           their callers see no prompts until they are given a `Principal`";
-            LOGGED.call_once(|| trace::log_fault("unauthenticated", None, detail));
+            LOGGED.call_once(|| log::fault("unauthenticated", None, detail));
             return true;
         }
         false
@@ -58,7 +59,7 @@ impl Server {
         !self.is_locked_out()
             && prompt.scopes().iter().all(is_granted)
             && contain::call(authors_checks).unwrap_or_else(|_| {
-                trace::log_fault("panic", Some(prompt.name()), "a visibility check panicked");
+                log::fault("panic", Some(prompt.name()), "a visibility check panicked");
                 false
             })
     }

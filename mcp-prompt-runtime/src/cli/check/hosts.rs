@@ -3,7 +3,10 @@
 use serde_json::{Value, json};
 
 use super::Trial;
-use crate::{Argument, Body, Message, Role, arguments::Format};
+use crate::model::{
+    arguments::{Argument, Format},
+    content::{Body, Message, Role},
+};
 
 pub(super) struct Rule {
     pub(super) host: &'static str,

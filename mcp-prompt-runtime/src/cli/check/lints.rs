@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::{Prompt, spelling};
+use mcp_prompt_checks::spelling;
+
+use crate::model::prompt::Prompt;
 
 /// Hosts put the server's name in front, and menus cut what is left.
 const LONGEST_NAME: usize = 64;

@@ -11,7 +11,7 @@ use super::{
     screen::{BAD, DOUBTFUL, FAINT, PLAIN, STRONG, Screen, counted, one_line},
     trial::{self, Trial},
 };
-use crate::{Rendered, Server};
+use crate::{model::content::Rendered, server::Server};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Severity {

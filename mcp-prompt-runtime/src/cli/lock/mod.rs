@@ -12,6 +12,8 @@ use std::{
 };
 
 use clap::{ArgMatches, Command};
+use drift::Changes;
+use model::Lock;
 use serde_json::{Value, json};
 
 use super::{
@@ -21,9 +23,7 @@ use super::{
     },
     trial::{self, Trial},
 };
-use crate::{Error, Server};
-use drift::Changes;
-use model::Lock;
+use crate::{error::Error, server::Server};
 
 type Drift = BTreeMap<String, Changes>;
 

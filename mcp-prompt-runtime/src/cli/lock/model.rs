@@ -7,9 +7,12 @@ use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
 use crate::{
-    Argument, Body, Example, Message, Prompt, Rendered,
-    arguments::Format,
     cli::trial::{Run, Trial},
+    model::{
+        arguments::{Argument, Format},
+        content::{Body, Message, Rendered},
+        prompt::{Example, Prompt},
+    },
 };
 
 pub(super) const FORMAT: u64 = 1;

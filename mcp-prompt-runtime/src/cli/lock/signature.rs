@@ -2,13 +2,13 @@
 
 use std::{cmp::Ordering, collections::HashSet};
 
+use mcp_prompt_checks::spelling::folded;
 use serde_json::Value;
 
 use super::{
     drift::Changes,
     model::{Json, LockedArgument},
 };
-use crate::spelling::folded;
 
 pub(super) fn compare(old: &[LockedArgument], new: &[LockedArgument], changes: &mut Changes) {
     let find = |among: &[LockedArgument], name: &str| among.iter().position(|one| one.name == name);

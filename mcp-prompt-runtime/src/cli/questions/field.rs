@@ -4,7 +4,10 @@ use std::ops::Bound;
 
 use serde_json::{Number, Value, json};
 
-use crate::{Argument, Question, QuestionKind};
+use crate::model::{
+    arguments::Argument,
+    input::{Question, QuestionKind},
+};
 
 pub(super) struct Field {
     pub(super) name: String,

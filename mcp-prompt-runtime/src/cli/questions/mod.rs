@@ -6,6 +6,7 @@ mod terminal;
 use std::collections::HashSet;
 
 use clap::{Arg, ArgAction, ArgMatches};
+use field::Field;
 use serde_json::{Map, Value};
 use tokio::sync::Mutex;
 
@@ -15,9 +16,12 @@ use super::{
     values::{self, Pair},
 };
 use crate::{
-    Answer, CallError, ErrorKind, GetRequest, InputSupport, Question, QuestionKind, Rendered,
+    model::{
+        content::Rendered,
+        input::{Answer, InputSupport, Question, QuestionKind},
+    },
+    server::{CallError, ErrorKind, GetRequest},
 };
-use field::Field;
 
 pub(super) fn options() -> [Arg; 2] {
     let help = "Answer a question, or one field of it as KEY.FIELD=VALUE";

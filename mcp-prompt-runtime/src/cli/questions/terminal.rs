@@ -7,8 +7,8 @@ use tokio::sync::oneshot;
 
 use super::field::Field;
 use crate::{
-    Answer,
     cli::screen::{BAD, FAINT, PLAIN, STRONG, Screen, one_line, remark},
+    model::input::Answer,
 };
 
 const DECLINE: &str = "/decline";

@@ -1,0 +1,44 @@
+//! "Did you mean": the known name nearest to a mistyped one.
+
+/// Longer text is not a slip of the hand, and would be slow to compare.
+const LONGEST_COMPARED: usize = 128;
+
+/// The candidate that `typed` most likely meant, if any is close. Ties go to the first.
+pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if typed.len() > LONGEST_COMPARED {
+        return None;
+    }
+    let typed = folded(typed);
+    let length = typed.chars().count();
+    let tolerance = (length / 3).clamp(1, 3);
+    let close = candidates.into_iter().filter_map(|candidate| {
+        let known = folded(candidate);
+        let comparable = known.chars().count().abs_diff(length) <= tolerance;
+        let distance = comparable.then(|| strsim::osa_distance(&typed, &known))?;
+        (distance <= tolerance).then_some((distance, candidate))
+    });
+    close
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, name)| name)
+}
+
+/// The text without case and separators.
+pub fn folded(text: &str) -> String {
+    folded_letters(text).collect()
+}
+
+/// The letters of [`folded`], for comparing without a copy.
+pub fn folded_letters(text: &str) -> impl Iterator<Item = char> {
+    // Word processors turn `-` into one of U+2010 to U+2014.
+    let significant =
+        |c: &char| !matches!(c, '-' | '_' | '\u{2010}'..='\u{2014}') && !c.is_whitespace();
+    text.chars()
+        .filter(significant)
+        .flat_map(char::to_lowercase)
+}
+
+/// At most the first 128 bytes, for quoting a name that a caller sent.
+pub fn clipped(text: &str) -> &str {
+    let clip = (0..=LONGEST_COMPARED).rev().find_map(|end| text.get(..end));
+    clip.unwrap_or_default()
+}

@@ -1,0 +1,107 @@
+use std::borrow::Cow;
+
+use serde_json::{Map, Value};
+
+use super::{Content, Message};
+use crate::model::prompt::PromptError;
+
+/// A prompt's result: its messages, with an optional description and `_meta`.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Rendered {
+    /// The conversation, in order.
+    pub messages: Vec<Message>,
+    /// What this particular rendering is about.
+    pub description: Option<String>,
+    /// Extra data for the client.
+    pub meta: Map<String, Value>,
+}
+
+impl Rendered {
+    /// A result with these messages.
+    pub fn new(messages: impl IntoIterator<Item = Message>) -> Self {
+        Self {
+            messages: messages.into_iter().collect(),
+            description: None,
+            meta: Map::new(),
+        }
+    }
+
+    /// Says what this particular rendering is about.
+    #[must_use]
+    pub fn with_description(mut self, description: impl Into<String>) -> Self {
+        self.description = Some(description.into());
+        self
+    }
+
+    /// Adds an entry to `_meta`. The key is checked before the result is sent.
+    #[must_use]
+    pub fn with_meta(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.meta.insert(key.into(), value.into());
+        self
+    }
+
+    /// The text messages, joined by blank lines. Other content is left out.
+    pub fn text(&self) -> String {
+        let texts: Vec<_> = self.messages.iter().filter_map(Message::text).collect();
+        texts.join("\n\n")
+    }
+}
+
+/// What a prompt may return.
+#[diagnostic::on_unimplemented(
+    message = "a prompt cannot return `{Self}`",
+    label = "not a prompt's result",
+    note = "return text, a `Message`, an array or `Vec` of them, a `Rendered`, or a `Result` of one of these whose error converts into `PromptError`"
+)]
+pub trait IntoRendered {
+    /// Turns the value into messages. Text becomes a message from the user.
+    fn into_rendered(self) -> Result<Rendered, PromptError>;
+}
+
+#[diagnostic::do_not_recommend]
+impl IntoRendered for Rendered {
+    fn into_rendered(self) -> Result<Rendered, PromptError> {
+        Ok(self)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: IntoRendered, E: Into<PromptError>> IntoRendered for Result<T, E> {
+    fn into_rendered(self) -> Result<Rendered, PromptError> {
+        self.map_err(Into::into)?.into_rendered()
+    }
+}
+
+macro_rules! rendered_from {
+    ($($item:ty => $to_message:expr),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl IntoRendered for $item {
+            fn into_rendered(self) -> Result<Rendered, PromptError> {
+                [self].into_rendered()
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<const N: usize> IntoRendered for [$item; N] {
+            fn into_rendered(self) -> Result<Rendered, PromptError> {
+                Ok(Rendered::new(self.map($to_message)))
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl IntoRendered for Vec<$item> {
+            fn into_rendered(self) -> Result<Rendered, PromptError> {
+                Ok(Rendered::new(self.into_iter().map($to_message)))
+            }
+        }
+    )*};
+}
+rendered_from!(
+    Message => std::convert::identity,
+    Content => Message::user,
+    String => Message::user,
+    &str => Message::user,
+    Box<str> => Message::user,
+    Cow<'_, str> => Message::user
+);

@@ -1,0 +1,84 @@
+use std::net::IpAddr;
+
+use super::Principal;
+
+/// Where a request comes from. The default is anonymous; a [`Principal`] converts into one.
+#[derive(Debug, Clone, Default)]
+pub struct Caller {
+    principal: Option<Principal>,
+    pub(crate) peer: Peer,
+    #[cfg(feature = "extensions")]
+    extensions: Option<std::sync::Arc<http::Extensions>>,
+}
+
+/// The other end of a transport, which tells anonymous callers apart for rate limits.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Peer {
+    /// The program itself, which is not limited.
+    #[default]
+    InProcess,
+    /// One byte stream, by its serial number.
+    Stream(u64),
+    Address(IpAddr),
+    Unknown,
+}
+
+impl Caller {
+    /// Who is calling, if they are known.
+    pub fn principal(&self) -> Option<&Principal> {
+        self.principal.as_ref()
+    }
+
+    /// Says who is calling.
+    #[must_use]
+    pub fn with_principal(mut self, principal: Principal) -> Self {
+        self.principal = Some(principal);
+        self
+    }
+
+    pub(crate) fn is_anonymous_remote(&self) -> bool {
+        self.principal.is_none() && matches!(self.peer, Peer::Address(_) | Peer::Unknown)
+    }
+
+    /// Marks the caller as outside this process, so that rate limits apply.
+    #[must_use]
+    pub fn remote(mut self, address: Option<IpAddr>) -> Self {
+        self.peer = address.map_or(Peer::Unknown, Peer::Address);
+        self
+    }
+}
+
+#[cfg(feature = "extensions")]
+impl Caller {
+    /// The caller of an HTTP request, with the [`Principal`] and the peer's
+    /// [`SocketAddr`](std::net::SocketAddr) that its extensions hold.
+    pub fn from_extensions(extensions: http::Extensions) -> Self {
+        let address = extensions
+            .get::<std::net::SocketAddr>()
+            .map(|peer| peer.ip());
+        let caller = Self {
+            principal: extensions.get().cloned(),
+            peer: Peer::Unknown,
+            extensions: (!extensions.is_empty()).then(|| extensions.into()),
+        };
+        caller.remote(address)
+    }
+
+    /// Adds a value for `Extension<T>` parameters, as HTTP middleware would.
+    #[must_use]
+    pub fn with_extension<T: Clone + Send + Sync + 'static>(mut self, value: T) -> Self {
+        std::sync::Arc::make_mut(self.extensions.get_or_insert_default()).insert(value);
+        self
+    }
+
+    /// The value of this type in the HTTP request's extensions.
+    pub fn extension<T: Send + Sync + 'static>(&self) -> Option<&T> {
+        self.extensions.as_ref()?.get()
+    }
+}
+
+impl From<Principal> for Caller {
+    fn from(principal: Principal) -> Self {
+        Self::default().with_principal(principal)
+    }
+}

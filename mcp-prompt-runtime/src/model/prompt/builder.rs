@@ -1,0 +1,190 @@
+use std::{fmt, future, sync::Arc, time::Duration};
+
+use serde_json::Value;
+
+use super::{BoxFuture, Call, Example, Icon, Location, Prompt, Render, definition::About};
+use crate::model::{
+    arguments::Argument,
+    content::IntoRendered,
+    context::Principal,
+    inject::{Inject, Needs},
+};
+
+/// Makes a [`Prompt`] at run time. `#[prompt]` expands to these same calls.
+#[must_use]
+pub struct PromptBuilder(pub(crate) About);
+
+impl Prompt {
+    /// Starts a prompt. One of the `render` methods finishes it.
+    #[track_caller]
+    pub fn builder(name: impl Into<String>) -> PromptBuilder {
+        let caller = std::panic::Location::caller();
+        PromptBuilder(About {
+            name: name.into(),
+            aliases: Vec::new(),
+            title: None,
+            description: None,
+            icons: Vec::new(),
+            meta: serde_json::Map::new(),
+            arguments: Vec::new(),
+            examples: Vec::new(),
+            tags: Vec::new(),
+            scopes: Vec::new(),
+            visible: None,
+            timeout: None,
+            states: Vec::new(),
+            location: Location {
+                file: caller.file(),
+                line: caller.line(),
+                module: "",
+            },
+            revision: None,
+        })
+    }
+}
+
+impl PromptBuilder {
+    /// Adds other names that reach it. They are not listed.
+    pub fn aliases(mut self, aliases: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.0.aliases.extend(aliases.into_iter().map(Into::into));
+        self
+    }
+
+    /// Gives a name for people.
+    pub fn title(mut self, title: impl Into<String>) -> Self {
+        self.0.title = Some(title.into()).filter(|title| !title.is_empty());
+        self
+    }
+
+    /// Says what it is for.
+    pub fn description(mut self, description: impl Into<String>) -> Self {
+        self.0.description = Some(description.into()).filter(|text| !text.is_empty());
+        self
+    }
+
+    /// Adds an icon, or the URI of one.
+    pub fn icon(mut self, icon: impl Into<Icon>) -> Self {
+        self.0.icons.push(icon.into());
+        self
+    }
+
+    /// Adds an entry to its descriptor's `_meta`.
+    pub fn meta(mut self, key: impl Into<String>, value: impl Into<Value>) -> Self {
+        self.0.meta.insert(key.into(), value.into());
+        self
+    }
+
+    /// Adds tags, by which servers select it. Callers never see them.
+    pub fn tags(mut self, tags: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.0.tags.extend(tags.into_iter().map(Into::into));
+        self
+    }
+
+    /// Hides it from callers who lack any of these scopes.
+    pub fn scopes(mut self, scopes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.0.scopes.extend(scopes.into_iter().map(Into::into));
+        self
+    }
+
+    /// Hides it from callers for whom this is false. With several, all must be true.
+    pub fn visible(
+        mut self,
+        visible: impl Fn(Option<&Principal>) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.0.visible = Some(match self.0.visible.take() {
+            Some(earlier) => Arc::new(move |caller| earlier(caller) && visible(caller)),
+            None => Arc::new(visible),
+        });
+        self
+    }
+
+    /// Gives an async or blocking prompt a deadline other than the server's.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.0.timeout = Some(timeout);
+        self
+    }
+
+    /// Adds an argument.
+    pub fn argument(mut self, argument: Argument) -> Self {
+        self.0.arguments.push(argument);
+        self
+    }
+
+    /// Adds an example: names with their texts, as a caller would send them.
+    pub fn example(
+        mut self,
+        arguments: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
+    ) -> Self {
+        let arguments = arguments
+            .into_iter()
+            .map(|(name, text)| (name.into(), text.into()));
+        let arguments = arguments.collect();
+        self.0.examples.push(Example { arguments });
+        self
+    }
+
+    /// Says that it injects a `T`, such as `State<Db>`, so that missing state is an error when the
+    /// prompt is added to a server.
+    pub fn needs<T: Inject>(mut self) -> Self {
+        T::needs(&mut Needs(&mut self.0.states));
+        self
+    }
+
+    /// Names this version of its content, for audit records and lock files. Change it whenever the
+    /// content changes.
+    pub fn revision(mut self, revision: impl Into<String>) -> Self {
+        self.0.revision = Some(revision.into());
+        self
+    }
+
+    /// Finishes with a function that runs inline, as tokio code does.
+    pub fn render<R: IntoRendered>(
+        self,
+        render: impl Fn(Call<'_>) -> R + Send + Sync + 'static,
+    ) -> Prompt {
+        self.finish(Render::Inline(checked(render)))
+    }
+
+    /// Finishes with a function that runs on the blocking pool, where a deadline can answer for it.
+    pub fn render_blocking<R: IntoRendered>(
+        self,
+        render: impl Fn(Call<'_>) -> R + Send + Sync + 'static,
+    ) -> Prompt {
+        self.finish(Render::Blocking(checked(render)))
+    }
+
+    /// Finishes with an async function: `|call| Box::pin(async move { .. })`.
+    pub fn render_async<R: IntoRendered + 'static>(
+        self,
+        render: impl Fn(Call<'_>) -> BoxFuture<'_, R> + Send + Sync + 'static,
+    ) -> Prompt {
+        self.finish(Render::Async(Arc::new(move |call| {
+            if let Err(error) = call.check() {
+                return Box::pin(future::ready(Err(error)));
+            }
+            let future = render(call);
+            Box::pin(async { future.await.into_rendered() })
+        })))
+    }
+
+    pub(crate) fn finish(self, render: Render) -> Prompt {
+        let about = self.0;
+        Prompt { about, render }
+    }
+}
+
+fn checked<R: IntoRendered>(
+    render: impl Fn(Call<'_>) -> R + Send + Sync + 'static,
+) -> Arc<super::RenderFn> {
+    Arc::new(move |call| {
+        call.check()?;
+        render(call).into_rendered()
+    })
+}
+
+impl fmt::Debug for PromptBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut builder = f.debug_struct("PromptBuilder");
+        builder.field("name", &self.0.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,154 @@
+use std::{any::TypeId, fmt, sync::Arc, time::Duration};
+
+use serde_json::{Map, Value};
+
+use super::{BoxFuture, Call, Icon, PromptError};
+use crate::model::{arguments::Argument, content::Rendered, context::Principal};
+
+/// A prompt, made by `#[prompt]` or by [`Prompt::builder`].
+#[derive(Clone)]
+pub struct Prompt {
+    pub(crate) about: About,
+    pub(crate) render: Render,
+}
+
+/// Everything about a prompt but its code.
+#[derive(Clone)]
+pub(crate) struct About {
+    pub(crate) name: String,
+    pub(crate) aliases: Vec<String>,
+    pub(crate) title: Option<String>,
+    pub(crate) description: Option<String>,
+    pub(crate) icons: Vec<Icon>,
+    pub(crate) meta: Map<String, Value>,
+    pub(crate) arguments: Vec<Argument>,
+    pub(crate) examples: Vec<Example>,
+    pub(crate) tags: Vec<String>,
+    pub(crate) scopes: Vec<String>,
+    pub(crate) visible: Option<Arc<VisibleFn>>,
+    pub(crate) timeout: Option<Duration>,
+    /// The type and the type's name of each `State<T>` that it takes.
+    pub(crate) states: Vec<(TypeId, &'static str)>,
+    pub(crate) location: Location,
+    pub(crate) revision: Option<String>,
+}
+
+type VisibleFn = dyn Fn(Option<&Principal>) -> bool + Send + Sync;
+pub type RenderFn = dyn Fn(Call<'_>) -> Result<Rendered, PromptError> + Send + Sync;
+type AsyncRenderFn = dyn Fn(Call<'_>) -> BoxFuture<'_, Result<Rendered, PromptError>> + Send + Sync;
+
+/// Reads and checks the call's arguments, then runs the author's code.
+#[derive(Clone)]
+pub(crate) enum Render {
+    Inline(Arc<RenderFn>),
+    Blocking(Arc<RenderFn>),
+    Async(Arc<AsyncRenderFn>),
+}
+
+impl Prompt {
+    /// The name that hosts list and callers send.
+    pub fn name(&self) -> &str {
+        &self.about.name
+    }
+
+    /// Other names that reach it. They are not listed.
+    pub fn aliases(&self) -> &[String] {
+        &self.about.aliases
+    }
+
+    /// The name for people.
+    pub fn title(&self) -> Option<&str> {
+        self.about.title.as_deref()
+    }
+
+    /// What it is for.
+    pub fn description(&self) -> Option<&str> {
+        self.about.description.as_deref()
+    }
+
+    /// Its icons.
+    pub fn icons(&self) -> &[Icon] {
+        &self.about.icons
+    }
+
+    /// Its descriptor's `_meta`.
+    pub fn meta(&self) -> &Map<String, Value> {
+        &self.about.meta
+    }
+
+    /// Its arguments, in declaration order.
+    pub fn arguments(&self) -> &[Argument] {
+        &self.about.arguments
+    }
+
+    /// Its examples, in declaration order.
+    pub fn examples(&self) -> &[Example] {
+        &self.about.examples
+    }
+
+    /// Its tags, which callers never see.
+    pub fn tags(&self) -> &[String] {
+        &self.about.tags
+    }
+
+    /// Whether it has this tag.
+    pub fn has_tag(&self, tag: &str) -> bool {
+        self.tags().iter().any(|own| own == tag)
+    }
+
+    /// The scopes that a caller needs, all of them, to see it.
+    pub fn scopes(&self) -> &[String] {
+        &self.about.scopes
+    }
+
+    /// Where it is defined.
+    pub fn location(&self) -> Location {
+        self.about.location
+    }
+
+    /// What identifies its code: for `#[prompt]`, a SHA-256 of its source and template, made when
+    /// the `cli`, `input` or `audit` feature is on.
+    pub fn revision(&self) -> Option<&str> {
+        self.about.revision.as_deref()
+    }
+
+    /// The JSON Schema of its arguments, as one object of typed values.
+    pub fn input_schema(&self) -> Value {
+        crate::model::arguments::input_schema(self.arguments())
+    }
+}
+
+impl fmt::Debug for Prompt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Prompt")
+            .field("name", &self.name())
+            .field("location", &self.location())
+            .finish_non_exhaustive()
+    }
+}
+
+/// Where a prompt is defined. It displays as `file:line`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Location {
+    /// As `file!()` gives it.
+    pub file: &'static str,
+    /// From 1.
+    pub line: u32,
+    /// As `module_path!()` gives it; empty for a prompt made at run time.
+    pub module: &'static str,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+/// Arguments for a prompt, as a caller would send them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Example {
+    /// Each name with its text.
+    pub arguments: Vec<(String, String)>,
+}

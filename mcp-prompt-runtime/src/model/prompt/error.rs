@@ -1,0 +1,62 @@
+use std::{error::Error, fmt};
+
+use crate::model::arguments::ArgumentProblem;
+
+/// Why a prompt or a hook failed.
+///
+/// [`PromptError::invalid`] reaches the caller. Any other error that arrives through `?`, `anyhow`
+/// included, is logged, and the caller learns only that the server failed.
+pub struct PromptError(pub(crate) Failure);
+
+pub(crate) enum Failure {
+    Invalid(String),
+    /// In declaration order.
+    Arguments(Vec<ArgumentProblem>),
+    Internal(Box<dyn Error + Send + Sync>),
+}
+
+impl PromptError {
+    /// A mistake of the caller's. They get this text, with the code -32602.
+    pub fn invalid(text: impl Into<String>) -> Self {
+        Self(Failure::Invalid(text.into()))
+    }
+
+    /// A fault of the server's. It is logged, and the caller gets -32603 without its text.
+    pub fn internal(error: impl Into<Box<dyn Error + Send + Sync>>) -> Self {
+        Self(Failure::Internal(error.into()))
+    }
+
+    pub(crate) fn arguments(problems: Vec<ArgumentProblem>) -> Self {
+        Self(Failure::Arguments(problems))
+    }
+}
+
+// This is why `PromptError` cannot itself be an `Error`: the two `From`s would overlap.
+impl<E: Into<Box<dyn Error + Send + Sync>>> From<E> for PromptError {
+    fn from(error: E) -> Self {
+        Self::internal(error)
+    }
+}
+
+impl fmt::Display for PromptError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Failure::Invalid(text) => f.write_str(text),
+            Failure::Arguments(problems) => f.write_str(&ArgumentProblem::sentences(problems)),
+            Failure::Internal(error) => f.write_str(&with_causes(&**error)),
+        }
+    }
+}
+
+impl fmt::Debug for PromptError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// The error's text, followed by that of each of its sources.
+pub(crate) fn with_causes(error: &(dyn Error + 'static)) -> String {
+    let chain = std::iter::successors(Some(error), |&cause| cause.source());
+    let texts: Vec<_> = chain.map(ToString::to_string).collect();
+    texts.join(": ")
+}

@@ -1,0 +1,134 @@
+//! JSON-RPC errors: their codes, their HTTP statuses and their form on the wire.
+
+use serde_json::{Value, json};
+use tracing::Span;
+
+use super::{reply::Status, revision::Revision};
+use crate::{
+    json::WriteJson,
+    server::{CallError, ErrorKind, trace},
+};
+
+pub(crate) struct RpcError {
+    code: i32,
+    class: &'static str,
+    status: Status,
+    message: String,
+    data: Option<Box<Value>>,
+}
+
+impl RpcError {
+    fn new(code: i32, class: &'static str, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self {
+            code,
+            class,
+            status: Status::BadRequest,
+            message,
+            data: None,
+        }
+    }
+
+    pub(super) fn parse(message: impl Into<String>) -> Self {
+        Self::new(-32700, "parse_error", message)
+    }
+
+    pub(crate) fn invalid_request(message: impl Into<String>) -> Self {
+        Self::new(-32600, "invalid_request", message)
+    }
+
+    pub(crate) fn too_large(limit: usize) -> Self {
+        Self::invalid_request(format!("The message is over the limit of {limit} bytes."))
+    }
+
+    #[cfg(feature = "http")]
+    pub(crate) fn internal(message: impl Into<String>) -> Self {
+        CallError::new(ErrorKind::Handler, message).into()
+    }
+
+    pub(super) fn unknown_method(revision: Revision) -> Self {
+        let status = if revision.is_stateless() {
+            Status::NotFound
+        } else {
+            Status::Ok
+        };
+        let message = format!(
+            "This server has no such method in version {}.",
+            revision.as_str()
+        );
+        Self {
+            status,
+            ..Self::new(-32601, "unknown_method", message)
+        }
+    }
+
+    pub(super) fn bad_meta(message: impl Into<String>) -> Self {
+        Self::new(-32602, "invalid", message)
+    }
+
+    pub(super) fn cannot_stream() -> Self {
+        let message = "A subscription needs an `Accept` header that allows `text/event-stream`.";
+        Self {
+            status: Status::NotAcceptable,
+            ..Self::invalid_request(message)
+        }
+    }
+
+    pub(crate) fn header_mismatch(message: impl Into<String>) -> Self {
+        Self::new(-32020, "header_mismatch", message)
+    }
+
+    pub(super) fn unsupported_version(requested: &str) -> Self {
+        let all = Revision::NEWEST_FIRST.map(Revision::as_str);
+        // Offering the version that was just refused would have the client try it again.
+        let (supported, message) = match Revision::named(requested) {
+            Some(_) => (
+                &all[..1],
+                "That protocol version opens with `initialize`, not `_meta`.",
+            ),
+            None => (&all[..], "That protocol version is not supported."),
+        };
+        let requested = mcp_prompt_checks::spelling::clipped(requested);
+        let data = Some(Box::new(
+            json!({"supported": supported, "requested": requested}),
+        ));
+        Self {
+            data,
+            ..Self::new(-32022, "unsupported_version", message)
+        }
+    }
+
+    /// `id` is JSON. Without one, the field is left out, as the newer revisions ask.
+    pub(crate) fn write(&self, id: Option<&str>, out: &mut Vec<u8>) -> Status {
+        out.raw(r#"{"jsonrpc":"2.0""#);
+        if let Some(id) = id {
+            out.raw(r#","id":"#).raw(id);
+        }
+        out.raw(r#","error":{"code":"#).value(&self.code);
+        out.raw(r#","message":"#).string(&self.message);
+        if let Some(data) = &self.data {
+            out.raw(r#","data":"#).value(data);
+        }
+        out.raw("}}");
+        self.status
+    }
+
+    pub(super) fn record(&self, span: &Span) {
+        trace::record_error(span, self.class, self.code);
+    }
+}
+
+impl From<CallError> for RpcError {
+    fn from(error: CallError) -> Self {
+        let status = match error.kind() {
+            ErrorKind::MissingCapability => Status::BadRequest,
+            _ => Status::Ok,
+        };
+        let data = Some(Box::new(error.data()));
+        Self {
+            status,
+            data,
+            ..Self::new(error.code(), error.kind().class(), error.message())
+        }
+    }
+}

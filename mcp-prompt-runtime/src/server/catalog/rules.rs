@@ -1,0 +1,39 @@
+//! What a server asks of each prompt before it takes it in.
+
+use crate::{model::prompt::Prompt, type_map::TypeMap};
+
+/// The server's settings that bear on every prompt it takes in.
+#[derive(Default)]
+pub(crate) struct Rules {
+    pub(crate) tool_tags: Vec<String>,
+    pub(crate) schema_meta_key: Option<String>,
+    pub(crate) is_public: bool,
+}
+
+impl Rules {
+    pub(crate) fn is_tool(&self, prompt: &Prompt) -> bool {
+        self.tool_tags.iter().any(|tag| prompt.has_tag(tag))
+    }
+
+    pub(super) fn problems(&self, prompt: &Prompt, states: &TypeMap) -> Vec<String> {
+        let mut problems = prompt.problems();
+        let missing = prompt
+            .about
+            .states
+            .iter()
+            .filter(|(id, _)| !states.contains(*id));
+        problems.extend(missing.map(|(_, name)| {
+            format!("it takes `State<{name}>`; give the builder one with `.state(..)`, or with `.shared_state(..)` if it is in an `Arc`")
+        }));
+        if self.is_public && prompt.is_restricted() {
+            problems.push("it is hidden from some callers, so drop `public_list()`".to_owned());
+        }
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-.".contains(c);
+        if self.is_tool(prompt)
+            && (prompt.name().len() > 128 || !prompt.name().chars().all(is_plain))
+        {
+            problems.push("a tool's name is at most 128 letters, digits, `_`, `-` and `.`".into());
+        }
+        problems
+    }
+}

@@ -1,0 +1,238 @@
+//! Serving a byte stream: one message a line, in both directions.
+//!
+//! The reading side answers what it can at once, and writes those replies itself, a batch at a
+//! time. The rest run as tasks, whose messages queue for the writing side.
+
+use std::{
+    future::poll_fn,
+    io,
+    pin::{Pin, pin},
+    sync::atomic::{AtomicU64, Ordering},
+};
+
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    sync::{Mutex, mpsc},
+};
+
+use super::{
+    backlog::Backlog,
+    batch::{BATCH_BYTES, Batch},
+    lines::{Line, Lines},
+};
+use crate::{
+    buffer::{self, Buffer},
+    error::Error,
+    model::context::Peer,
+    rpc::{self, Exchange, Later, Outbox, Reply, RpcError, Session, Via},
+    server::Server,
+};
+
+const QUEUED_MESSAGES: usize = 64;
+
+pub(super) type Writer<W> = Mutex<Pin<Box<W>>>;
+
+impl Server {
+    /// Serves one client over any byte stream, such as a socket, until its input ends or
+    /// [`shutdown`](Self::shutdown) is called, and the requests in flight are answered.
+    ///
+    /// The process's own streams are left alone. Dropping the future cancels every request.
+    ///
+    /// # Errors
+    ///
+    /// Reading or writing failed. A client that goes away is no error.
+    pub fn serve_io<R: AsyncRead, W: AsyncWrite>(
+        &self,
+        reader: R,
+        writer: W,
+    ) -> impl Future<Output = Result<(), Error>> + use<R, W> {
+        let server = self.for_new_stream();
+        async move {
+            let writer = Mutex::new(Box::pin(writer));
+            let (outbox, queue) = queue();
+            let reading = read_requests(&server, reader, &writer, outbox.downgrade());
+            supervise(&server, outbox, reading, write_queued(queue, &writer)).await?;
+            let mut writer = writer.into_inner();
+            // Everything is flushed, so a client that has already gone misses nothing.
+            let _ = poll_fn(|cx| writer.as_mut().poll_shutdown(cx)).await;
+            Ok(())
+        }
+    }
+
+    pub(super) fn for_new_stream(&self) -> Self {
+        static STREAMS: AtomicU64 = AtomicU64::new(0);
+        let mut server = self.clone();
+        if server.caller.peer == Peer::InProcess {
+            server.caller.peer = Peer::Stream(STREAMS.fetch_add(1, Ordering::Relaxed));
+        }
+        server
+    }
+}
+
+pub(super) fn queue() -> (Outbox, mpsc::Receiver<Buffer>) {
+    mpsc::channel(QUEUED_MESSAGES)
+}
+
+/// Writing ends when the last `Outbox` is gone: this one, and those of the work in flight.
+pub(super) async fn supervise(
+    server: &Server,
+    outbox: Outbox,
+    reading: impl Future<Output = io::Result<()>>,
+    writing: impl Future<Output = io::Result<()>>,
+) -> Result<(), Error> {
+    let (mut reading, mut writing, mut stopping) =
+        (pin!(reading), pin!(writing), pin!(server.stopping()));
+    let (mut outbox, mut read) = (Some(outbox), None);
+    let ended = loop {
+        tokio::select! {
+            biased;
+            written = &mut writing => break written.and(read.unwrap_or(Ok(()))),
+            result = &mut reading, if read.is_none() => match result {
+                // Nobody is left to take the replies of the requests in flight.
+                Err(error) if is_hang_up(&error) => break Ok(()),
+                result => (outbox, read) = (None, Some(result)),
+            },
+            () = &mut stopping, if outbox.is_some() => outbox = None,
+        }
+    };
+    match ended {
+        Err(error) if !is_hang_up(&error) => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+fn is_hang_up(error: &io::Error) -> bool {
+    use io::ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset};
+    matches!(
+        error.kind(),
+        BrokenPipe | ConnectionReset | ConnectionAborted
+    )
+}
+
+/// Holds its `Outbox` only while it has lines in hand, so that a shutdown need not wait for a read.
+pub(super) async fn read_requests(
+    server: &Server,
+    reader: impl AsyncRead,
+    writer: &Writer<impl AsyncWrite>,
+    outbox: mpsc::WeakSender<Buffer>,
+) -> io::Result<()> {
+    let (mut reader, load) = (pin!(reader), server.load());
+    let limit = server.limits().message_bytes;
+    let (mut lines, mut session, mut out) = (Lines::new(limit), Session::default(), Vec::new());
+    let backlog = Backlog::new(server.limits().result_bytes);
+    while !lines.is_ended() && !server.is_stopping() {
+        lines.fill(reader.as_mut()).await?;
+        let Some(outbox) = outbox.upgrade() else {
+            break;
+        };
+        let mut batch = Batch::new();
+        while let Some(line) = lines.next() {
+            let message = match line {
+                Line::Whole(message) => message,
+                Line::TooLong { id } => {
+                    RpcError::too_large(limit).write(id.as_deref(), &mut out);
+                    out.push(b'\n');
+                    continue;
+                }
+            };
+            if !load.has_room(message.len()) && rpc::is_request(message) {
+                write_out(writer, &mut out).await?;
+                load.room(message.len()).await;
+            }
+            let via = Via::Stream(&mut session);
+            let mut exchange = Exchange {
+                server,
+                via,
+                outbox: &mut || Some(outbox.clone()),
+            };
+            match exchange.receive(message, &mut out) {
+                Reply::None => {}
+                Reply::Written(_) => out.push(b'\n'),
+                // As tasks, such results would pile up while the client is not reading.
+                Reply::Later(later) if later.is_rendered => {
+                    write_out(writer, &mut out).await?;
+                    if let Some((_, reply)) = later.future.await {
+                        backlog.send(reply, &outbox).await;
+                    }
+                }
+                Reply::Later(later) => spawn_reply(
+                    server,
+                    later,
+                    message.len(),
+                    outbox.clone(),
+                    backlog.clone(),
+                ),
+            }
+            if batch.is_due_at(out.len()) {
+                write_out(writer, &mut out).await?;
+                batch = Batch::new();
+            }
+        }
+        // Even with nothing to write, this waits while the client is not reading.
+        write_out(writer, &mut out).await?;
+        if let Some(notifier) = session.take_notifier(server, &outbox) {
+            spawn_while_open(outbox, notifier);
+        }
+    }
+    Ok(())
+}
+
+fn spawn_reply(server: &Server, later: Later, bytes: usize, outbox: Outbox, backlog: Backlog) {
+    let mut ticket = server.load().ticket();
+    if later.requests > 0 {
+        ticket.add(later.requests, bytes);
+    }
+    spawn_while_open(outbox.clone(), async move {
+        if let Some((_, reply)) = backlog.pace(later.future).await {
+            backlog.send(reply, &outbox).await;
+        }
+        drop(ticket);
+    });
+}
+
+fn spawn_while_open(outbox: Outbox, work: impl Future<Output = ()> + Send + 'static) {
+    tokio::spawn(async move {
+        tokio::select! {
+            biased;
+            () = work => {}
+            () = outbox.closed() => {}
+        }
+    });
+}
+
+pub(super) async fn write_queued(
+    mut queue: mpsc::Receiver<Buffer>,
+    writer: &Writer<impl AsyncWrite>,
+) -> io::Result<()> {
+    while let Some(mut out) = queue.recv().await {
+        out.push(b'\n');
+        while out.len() < BATCH_BYTES
+            && let Ok(next) = queue.try_recv()
+        {
+            out.extend_from_slice(&next);
+            out.push(b'\n');
+        }
+        write_out(writer, &mut out).await?;
+    }
+    Ok(())
+}
+
+async fn write_out(writer: &Writer<impl AsyncWrite>, out: &mut Vec<u8>) -> io::Result<()> {
+    let mut writer = writer.lock().await;
+    if out.is_empty() {
+        return Ok(());
+    }
+    let mut rest = out.as_slice();
+    while !rest.is_empty() {
+        match poll_fn(|cx| writer.as_mut().poll_write(cx, rest)).await? {
+            0 => return Err(io::ErrorKind::WriteZero.into()),
+            written => rest = &rest[written..],
+        }
+    }
+    poll_fn(|cx| writer.as_mut().poll_flush(cx)).await?;
+    if out.capacity() > buffer::LARGE {
+        buffer::give_back(std::mem::take(out));
+    }
+    out.clear();
+    Ok(())
+}
