@@ -28,7 +28,7 @@ mod limits;
 mod log;
 mod type_map;
 
-pub use error::Error;
+pub use error::{Error, Problem, ProblemKind};
 pub use expansion::Arguments;
 pub use limits::Limits;
 #[cfg(feature = "extensions")]
@@ -38,15 +38,16 @@ pub use model::input::{Answer, AskError, InputSupport, Question, QuestionKind, R
 #[cfg(feature = "templates")]
 pub use model::template::TemplateValues;
 pub use model::{
-    arguments::{Argument, ArgumentProblem, ArgumentType, Choice, UnknownChoice},
+    arguments::{Argument, ArgumentType, Choice, UnknownChoice},
     completion::{Completion, Ranked, Suggestions},
     content::{
         Annotations, Blob, Body, Content, IntoRendered, Message, Rendered, ResourceLink, Role,
         untrusted,
     },
     context::{Caller, Context, Principal, Progress},
+    error::{ArgumentProblem, PromptError},
     inject::{Inject, Needs, State},
-    prompt::{BoxFuture, Call, Example, Icon, Location, Prompt, PromptBuilder, PromptError},
+    prompt::{BoxFuture, Call, Example, Icon, Location, Prompt, PromptBuilder},
 };
 pub use schemars;
 pub use serde;

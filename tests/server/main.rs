@@ -51,7 +51,7 @@ async fn text(server: &Server, name: &str) -> String {
 
 fn problems<T: std::fmt::Debug>(result: Result<T, Error>) -> Vec<String> {
     match result {
-        Err(Error::Invalid(problems)) => problems,
+        Err(Error::Invalid(problems)) => problems.iter().map(ToString::to_string).collect(),
         other => panic!("no problems: {other:?}"),
     }
 }

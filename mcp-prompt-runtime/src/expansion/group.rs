@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::shape::Shape;
 use crate::model::{
     arguments::reader::Reader,
-    prompt::{Call, PromptBuilder, PromptError},
+    error::PromptError,
+    prompt::{Call, PromptBuilder},
 };
 
 /// A struct of arguments that prompts take with `#[arg(flatten)]`. Derive it.

@@ -6,7 +6,8 @@ use crate::model::{
     arguments::Hook,
     completion::Suggestions,
     content::Rendered,
-    prompt::{BoxFuture, Call, Location, Prompt, PromptBuilder, PromptError, Render, RenderFn},
+    error::PromptError,
+    prompt::{BoxFuture, Call, Location, Prompt, PromptBuilder, Render, RenderFn},
 };
 
 /// A future, unless reading its parameters failed.

@@ -3,7 +3,7 @@
 
 use std::{error::Error, marker::PhantomData};
 
-use crate::model::prompt::{PromptError, with_causes};
+use crate::model::error::{PromptError, with_causes};
 
 pub struct Returned<R, const RUNG: u8>(PhantomData<R>);
 super::rungs!(Returned[R]: 0);

@@ -10,8 +10,9 @@ use crate::model::{
         reader::Reader,
     },
     context::Context,
+    error::PromptError,
     inject::{Inject, Needs},
-    prompt::{Call, PromptBuilder, PromptError},
+    prompt::{Call, PromptBuilder},
 };
 
 /// Whether a parameter is an `Option`.

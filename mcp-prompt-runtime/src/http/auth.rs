@@ -105,7 +105,7 @@ fn needs_escape(c: char) -> bool {
     !matches!(c, ' '..='~') || matches!(c, '"' | '\\')
 }
 
-fn failed(class: &str, detail: &str) -> Refused {
+fn failed(class: &'static str, detail: &str) -> Refused {
     log::fault(class, None, &format!("the authentication hook: {detail}"));
     let error = RpcError::internal("Authentication failed; the server's log says why.");
     Refused::with_error(StatusCode::INTERNAL_SERVER_ERROR, &error, None)

@@ -5,10 +5,7 @@ use std::{error::Error, fmt, ops::Deref, sync::Arc};
 use http::{Uri, header::AUTHORIZATION, request::Parts};
 
 use crate::{
-    model::{
-        context::Principal,
-        prompt::{BoxFuture, PromptError},
-    },
+    model::{context::Principal, error::PromptError, prompt::BoxFuture},
     server::ServerBuilder,
 };
 

@@ -4,6 +4,7 @@ pub(crate) mod arguments;
 pub(crate) mod completion;
 pub(crate) mod content;
 pub(crate) mod context;
+pub(crate) mod error;
 pub(crate) mod inject;
 #[cfg(feature = "input")]
 pub(crate) mod input;

@@ -13,12 +13,13 @@ use super::{
     selection::{Selection, Selector},
 };
 use crate::{
-    error::Error,
+    error::{Error, Problem, ProblemKind},
     limits::Limits,
     model::{
         content::Rendered,
         context::{Caller, Context, Environment, Principal},
-        prompt::{Prompt, PromptError, meta_key_problem},
+        error::PromptError,
+        prompt::{Prompt, meta_key_problem},
     },
     server::catalog::{Catalog, Rules, Update, Wording},
 };
@@ -27,6 +28,7 @@ use crate::{
 #[must_use]
 pub struct ServerBuilder {
     pub(crate) settings: Settings,
+    /// What is wrong with the settings, a sentence each.
     pub(crate) problems: Vec<String>,
     /// What the layers above do once the server exists. An error fails `build()`.
     pub(crate) on_build: Vec<Box<OnBuildFn>>,
@@ -211,6 +213,8 @@ impl ServerBuilder {
     /// a selection that matches nothing, a bad setting.
     pub fn build(mut self) -> Result<Server, Error> {
         self.check_settings();
+        let setting = |message| Problem::new(ProblemKind::Setting, message);
+        let mut problems: Vec<_> = self.problems.into_iter().map(setting).collect();
         #[cfg(feature = "input")]
         self.settings.state_keys.ensure_current()?;
         #[cfg(feature = "audit")]
@@ -218,16 +222,16 @@ impl ServerBuilder {
 
         let selected = self
             .selection
-            .prompts(!self.prompts.is_empty(), &mut self.problems);
+            .prompts(!self.prompts.is_empty(), &mut problems);
         let mut update = Update::adding(selected.into_iter().chain(self.prompts));
         for (name, wording) in self.wordings {
             update = update.reword(name, wording);
         }
         let catalog = Catalog::new(self.rules);
-        if let Err(Error::Invalid(problems)) = catalog.apply(update, &self.environment.states) {
-            self.problems.extend(problems);
+        if let Err(Error::Invalid(found)) = catalog.apply(update, &self.environment.states) {
+            problems.extend(found);
         }
-        Error::unless_empty(self.problems)?;
+        Error::unless_empty(problems)?;
 
         let Settings { name, version, .. } = &self.settings;
         let limits = &self.environment.limits;

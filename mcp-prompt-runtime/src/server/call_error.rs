@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use crate::{
     log,
     model::{
-        arguments::ArgumentProblem,
-        prompt::{Failure, Prompt, PromptError},
+        error::{ArgumentProblem, Failure, PromptError},
+        prompt::Prompt,
     },
 };
 

@@ -3,7 +3,7 @@
 use super::{CallError, ErrorKind};
 use crate::{
     limits::Limits,
-    model::{arguments::ArgumentProblem, content::Rendered, prompt::Prompt},
+    model::{content::Rendered, error::ArgumentProblem, prompt::Prompt},
 };
 
 pub(super) fn check_sizes<'a>(

@@ -12,7 +12,7 @@ use std::{
 use tokio::runtime::{Builder, Handle, Runtime};
 
 use super::{CallError, ErrorKind};
-use crate::model::prompt::{Prompt, PromptError};
+use crate::model::{error::PromptError, prompt::Prompt};
 
 pub(crate) enum Broke {
     Panic,

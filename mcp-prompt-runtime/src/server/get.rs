@@ -15,7 +15,8 @@ use crate::{
         arguments::Values,
         content::Rendered,
         context::{Context, Extras, Progress, Reporter},
-        prompt::{Call, Prompt, PromptError, Render},
+        error::PromptError,
+        prompt::{Call, Prompt, Render},
     },
     server::catalog::Listing,
 };

@@ -41,7 +41,8 @@ use crate::{
     model::{
         content::Rendered,
         context::{Caller, Context, Environment, Extras, Principal},
-        prompt::{Prompt, PromptError},
+        error::PromptError,
+        prompt::Prompt,
     },
     server::catalog::{Catalog, Update},
     type_map::TypeMap,

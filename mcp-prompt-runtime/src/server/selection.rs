@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::model::{prompt, prompt::Prompt};
+use crate::{
+    error::{Problem, ProblemKind},
+    model::{prompt, prompt::Prompt},
+};
 
 const UNLINKED: &str =
     "a crate of prompts that the source never names is left out, so add `use that_crate as _;`";
@@ -42,7 +45,11 @@ impl Selector {
 
 impl Selection {
     /// In source order, since the linker's changes between builds.
-    pub(super) fn prompts(&self, has_others: bool, problems: &mut Vec<String>) -> Vec<Arc<Prompt>> {
+    pub(super) fn prompts(
+        &self,
+        has_others: bool,
+        problems: &mut Vec<Problem>,
+    ) -> Vec<Arc<Prompt>> {
         let takes_all = self.selectors.is_empty();
         if takes_all && self.takes_none {
             return Vec::new();
@@ -57,9 +64,12 @@ impl Selection {
             .selectors
             .iter()
             .filter(|s| !prompts.iter().any(|p| s.matches(p)));
-        problems.extend(unmatched.map(Selector::found_nothing));
+        let unknown = |message| Problem::new(ProblemKind::UnknownPrompt, message);
+        problems.extend(unmatched.map(Selector::found_nothing).map(unknown));
         if takes_all && prompts.is_empty() && !has_others {
-            problems.push(format!("the program has no `#[prompt]`; {UNLINKED}"));
+            problems.push(unknown(format!(
+                "the program has no `#[prompt]`; {UNLINKED}"
+            )));
         }
         prompts
     }

@@ -23,7 +23,10 @@ use super::{
     },
     trial::{self, Trial},
 };
-use crate::{error::Error, server::Server};
+use crate::{
+    error::{Error, Problem, ProblemKind},
+    server::Server,
+};
 
 type Drift = BTreeMap<String, Changes>;
 
@@ -37,11 +40,14 @@ impl Server {
     /// The changes with their diffs, the examples that fail, or why the file cannot be read.
     pub async fn check_lock(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        let old = read_existing(path).map_err(|problem| Error::Invalid(vec![problem]))?;
-        let new = Lock::of(&trial::of_every_prompt(self).await).map_err(Error::Invalid)?;
+        let old = read_existing(path).map_err(|problem| invalid(vec![problem]))?;
+        let new = Lock::of(&trial::of_every_prompt(self).await).map_err(invalid)?;
         let drift = drift::between(&old, &new);
         let report = || Screen::captured(|screen| show_verdict(path, &drift, screen));
-        Error::unless_empty(Vec::from_iter((!drift.is_empty()).then(report)))
+        match drift.is_empty() {
+            true => Ok(()),
+            false => Err(invalid(vec![report()])),
+        }
     }
 
     /// [`check_lock`](Self::check_lock) for a plain `#[test]`, on a runtime of its own. Where state
@@ -161,7 +167,7 @@ fn read_existing(path: &Path) -> Result<Lock, String> {
 async fn current(server: &Server) -> Result<Lock, Error> {
     let trials = trial::of_every_prompt(server).await;
     note_gaps(&trials);
-    Lock::of(&trials).map_err(Error::Invalid)
+    Lock::of(&trials).map_err(invalid)
 }
 
 fn note_gaps(trials: &[Trial]) {
@@ -227,4 +233,9 @@ fn to_json(drift: &Drift) -> Value {
         })
     });
     json!({"changes": changes.collect::<Value>()})
+}
+
+fn invalid(messages: Vec<String>) -> Error {
+    let problem = |message| Problem::new(ProblemKind::Lock, message);
+    Error::Invalid(messages.into_iter().map(problem).collect())
 }

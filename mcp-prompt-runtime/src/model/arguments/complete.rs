@@ -7,7 +7,8 @@ use mcp_prompt_checks::spelling;
 use super::{Argument, format::Format, list};
 use crate::model::{
     completion::{Completion, Suggestions},
-    prompt::{BoxFuture, Call, PromptError},
+    error::PromptError,
+    prompt::{BoxFuture, Call},
 };
 
 /// Each suggestion for a list repeats the items before it, so a long list gets none.

@@ -21,7 +21,8 @@ use super::{
 };
 use crate::model::{
     completion::Suggestions,
-    prompt::{BoxFuture, Call, PromptError},
+    error::PromptError,
+    prompt::{BoxFuture, Call},
 };
 
 /// A type for [`Argument::of`]: `String`, a primitive number, `bool`, a

@@ -10,7 +10,6 @@ pub(crate) mod format;
 mod list;
 pub(crate) mod number;
 pub(crate) mod parser;
-mod problem;
 pub(crate) mod reader;
 mod schema;
 pub(crate) mod tidy;
@@ -24,6 +23,5 @@ pub use declare::ArgumentType;
 pub(crate) use declare::refused_default;
 #[cfg(feature = "cli")]
 pub(crate) use format::Format;
-pub use problem::ArgumentProblem;
 pub(crate) use schema::input_schema;
 pub(crate) use values::Values;

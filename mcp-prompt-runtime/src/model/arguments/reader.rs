@@ -3,12 +3,13 @@
 use mcp_prompt_checks::spelling;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Argument, ArgumentProblem, Values, argument::Fallback, parser::Site};
+use super::{Argument, Values, argument::Fallback, parser::Site};
 use crate::{
     limits::Limits,
     model::{
         context::Context,
-        prompt::{Call, PromptError},
+        error::{ArgumentProblem, PromptError},
+        prompt::Call,
     },
 };
 

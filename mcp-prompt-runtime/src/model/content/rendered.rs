@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use serde_json::{Map, Value};
 
 use super::{Content, Message};
-use crate::model::prompt::PromptError;
+use crate::model::error::PromptError;
 
 /// A prompt's result: its messages, with an optional description and `_meta`.
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -1,7 +1,7 @@
 use std::{any::type_name, ops::Deref};
 
 use super::Inject;
-use crate::model::{context::Context, prompt::PromptError};
+use crate::model::{context::Context, error::PromptError};
 
 /// A parameter that takes a clone of the `T` that middleware put in the HTTP request's extensions.
 ///

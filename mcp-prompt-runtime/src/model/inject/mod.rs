@@ -12,7 +12,7 @@ pub use state::State;
 
 use crate::model::{
     context::{Context, Principal},
-    prompt::{Failure, PromptError},
+    error::{Failure, PromptError},
 };
 
 /// A type that a prompt can take as a parameter without it being an argument.

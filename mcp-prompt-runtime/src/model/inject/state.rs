@@ -1,7 +1,7 @@
 use std::{any::type_name, ops::Deref, sync::Arc};
 
 use super::{Inject, Needs};
-use crate::model::{context::Context, prompt::PromptError};
+use crate::model::{context::Context, error::PromptError};
 
 /// A parameter that takes the `T` given to `ServerBuilder::state`. Without one, `build()` fails.
 #[derive(Debug, Default)]

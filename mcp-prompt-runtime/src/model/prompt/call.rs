@@ -7,7 +7,8 @@ use std::{
 use crate::model::{
     arguments::{Values, parser::Site, reader::Reader},
     context::Context,
-    prompt::{Prompt, PromptError},
+    error::PromptError,
+    prompt::Prompt,
 };
 
 /// A future as async prompts and hooks return it: `Box::pin(async move { .. })`.

@@ -2,8 +2,10 @@ use std::{any::TypeId, fmt, sync::Arc, time::Duration};
 
 use serde_json::{Map, Value};
 
-use super::{BoxFuture, Call, Icon, PromptError};
-use crate::model::{arguments::Argument, content::Rendered, context::Principal};
+use super::{BoxFuture, Call, Icon};
+use crate::model::{
+    arguments::Argument, content::Rendered, context::Principal, error::PromptError,
+};
 
 /// A prompt, made by `#[prompt]` or by [`Prompt::builder`].
 #[derive(Clone)]

@@ -3,7 +3,6 @@
 mod builder;
 mod call;
 mod definition;
-mod error;
 pub(crate) mod icon;
 pub(crate) mod meta;
 mod problems;
@@ -13,8 +12,6 @@ pub use builder::PromptBuilder;
 pub use call::{BoxFuture, Call};
 pub use definition::{Example, Location, Prompt};
 pub(crate) use definition::{Render, RenderFn};
-pub use error::PromptError;
-pub(crate) use error::{Failure, with_causes};
 pub use icon::Icon;
 pub(crate) use meta::meta_key_problem;
 pub(crate) use registry::registered;

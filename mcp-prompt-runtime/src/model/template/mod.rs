@@ -15,7 +15,8 @@ pub use values::TemplateValues;
 use self::values::IntoValues;
 use crate::model::{
     content::{Rendered, Role},
-    prompt::{Call, PromptError},
+    error::PromptError,
+    prompt::Call,
 };
 
 /// A template with its partials. It is compiled when it is first rendered.

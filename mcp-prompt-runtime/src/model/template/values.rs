@@ -7,7 +7,7 @@ use minijinja::{
     value::{Enumerator, Object},
 };
 
-use crate::model::prompt::PromptError;
+use crate::model::error::PromptError;
 
 /// What the function of a template prompt supplies beside its parameters. Make it with
 /// [`values!`](crate::values).

@@ -1,6 +1,6 @@
 //! What a server asks of each prompt before it takes it in.
 
-use crate::{model::prompt::Prompt, type_map::TypeMap};
+use crate::{error::ProblemKind, model::prompt::Prompt, type_map::TypeMap};
 
 /// The server's settings that bear on every prompt it takes in.
 #[derive(Default)]
@@ -15,16 +15,8 @@ impl Rules {
         self.tool_tags.iter().any(|tag| prompt.has_tag(tag))
     }
 
-    pub(super) fn problems(&self, prompt: &Prompt, states: &TypeMap) -> Vec<String> {
+    pub(super) fn problems(&self, prompt: &Prompt, states: &TypeMap) -> Vec<(ProblemKind, String)> {
         let mut problems = prompt.problems();
-        let missing = prompt
-            .about
-            .states
-            .iter()
-            .filter(|(id, _)| !states.contains(*id));
-        problems.extend(missing.map(|(_, name)| {
-            format!("it takes `State<{name}>`; give the builder one with `.state(..)`, or with `.shared_state(..)` if it is in an `Arc`")
-        }));
         if self.is_public && prompt.is_restricted() {
             problems.push("it is hidden from some callers, so drop `public_list()`".to_owned());
         }
@@ -34,6 +26,14 @@ impl Rules {
         {
             problems.push("a tool's name is at most 128 letters, digits, `_`, `-` and `.`".into());
         }
-        problems
+        let needed = prompt.about.states.iter();
+        let missing = needed.filter(|(id, _)| !states.contains(*id)).map(|(_, name)| {
+            let message = format!("it takes `State<{name}>`; give the builder one with `.state(..)`, or with `.shared_state(..)` if it is in an `Arc`");
+            (ProblemKind::MissingState, message)
+        });
+        let mistakes = problems
+            .into_iter()
+            .map(|message| (ProblemKind::Definition, message));
+        mistakes.chain(missing).collect()
     }
 }

@@ -5,7 +5,11 @@ use std::{collections::HashMap, sync::Arc};
 use mcp_prompt_checks::spelling;
 
 use super::{Rules, Snapshot, Wording, names::Names};
-use crate::{error::Error, model::prompt::Prompt, type_map::TypeMap};
+use crate::{
+    error::{Error, Problem, ProblemKind},
+    model::prompt::Prompt,
+    type_map::TypeMap,
+};
 
 /// Changes for [`Server::update`](crate::Server::update), applied in order.
 #[derive(Debug, Default)]
@@ -91,15 +95,15 @@ impl Update {
 struct Draft<'a> {
     prompts: Names,
     wordings: HashMap<String, Vec<Wording>>,
-    problems: Vec<String>,
+    problems: Vec<Problem>,
     rules: &'a Rules,
     states: &'a TypeMap,
 }
 
 impl Draft<'_> {
     fn insert(&mut self, mut prompt: Arc<Prompt>, may_replace: bool) {
-        for problem in self.rules.problems(&prompt, self.states) {
-            self.problems.push(about(&prompt, &problem));
+        for (kind, problem) in self.rules.problems(&prompt, self.states) {
+            self.problems.push(about(&prompt, kind, problem));
         }
         for wording in self.wordings.get(prompt.name()).into_iter().flatten() {
             wording.apply(Arc::make_mut(&mut prompt));
@@ -131,8 +135,10 @@ impl Draft<'_> {
             let hint = nearest
                 .map(|n| format!("; did you mean `{n}`?"))
                 .unwrap_or_default();
-            self.problems
-                .push(format!("there is no prompt `{name}` to {action}{hint}"));
+            self.problems.push(Problem::new(
+                ProblemKind::UnknownPrompt,
+                format!("there is no prompt `{name}` to {action}{hint}"),
+            ));
         }
         prompt
     }
@@ -144,7 +150,8 @@ impl Draft<'_> {
         for (argument, _) in &wording.arguments {
             if prompt.arguments().iter().all(|own| own.name() != argument) {
                 let problem = format!("it has no argument `{argument}` to reword");
-                self.problems.push(about(&prompt, &problem));
+                self.problems
+                    .push(about(&prompt, ProblemKind::Definition, problem));
             }
         }
         wording.apply(Arc::make_mut(&mut prompt));
@@ -174,15 +181,16 @@ impl Draft<'_> {
     }
 }
 
-fn about(prompt: &Prompt, problem: &str) -> String {
-    format!(
-        "{}: prompt `{}`: {problem}",
-        prompt.location(),
-        prompt.name()
-    )
+fn about(prompt: &Prompt, kind: ProblemKind, message: String) -> Problem {
+    let location = prompt.location();
+    Problem {
+        prompt: Some(prompt.name().to_owned()),
+        place: Some((location.file.to_owned(), location.line)),
+        ..Problem::new(kind, message)
+    }
 }
 
-fn taken(name: &str, prompt: &Prompt, holder: &Prompt) -> String {
+fn taken(name: &str, prompt: &Prompt, holder: &Prompt) -> Problem {
     let problem = format!("the name `{name}` is also used at {}", holder.location());
-    about(prompt, &problem)
+    about(prompt, ProblemKind::DuplicateName, problem)
 }

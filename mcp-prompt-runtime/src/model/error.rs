@@ -1,11 +1,26 @@
+//! The errors that a prompt's own code and its arguments can end in.
+
 use std::{error::Error, fmt};
 
-use crate::model::arguments::ArgumentProblem;
+use mcp_prompt_checks::spelling::clipped;
 
 /// Why a prompt or a hook failed.
 ///
 /// [`PromptError::invalid`] reaches the caller. Any other error that arrives through `?`, `anyhow`
 /// included, is logged, and the caller learns only that the server failed.
+///
+/// ```
+/// use mcp_prompt::PromptError;
+///
+/// fn ticket(id: u32) -> Result<String, PromptError> {
+///     if id == 0 {
+///         return Err(PromptError::invalid("Tickets are numbered from 1."));
+///     }
+///     Ok(std::fs::read_to_string(format!("tickets/{id}.md"))?)
+/// }
+///
+/// assert_eq!(ticket(0).unwrap_err().to_string(), "Tickets are numbered from 1.");
+/// ```
 pub struct PromptError(pub(crate) Failure);
 
 pub(crate) enum Failure {
@@ -59,4 +74,35 @@ pub(crate) fn with_causes(error: &(dyn Error + 'static)) -> String {
     let chain = std::iter::successors(Some(error), |&cause| cause.source());
     let texts: Vec<_> = chain.map(ToString::to_string).collect();
     texts.join(": ")
+}
+
+/// What is wrong with one argument of a request. It never holds the argument's value.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ArgumentProblem {
+    /// The argument's name.
+    pub argument: String,
+    /// What is wrong, worded to follow the name: `is required`, `must be from 1 to 50`.
+    pub problem: String,
+}
+
+impl ArgumentProblem {
+    pub(crate) fn new(argument: &str, problem: impl Into<String>) -> Self {
+        Self {
+            argument: clipped(argument).to_owned(),
+            problem: problem.into(),
+        }
+    }
+
+    /// One sentence for each problem.
+    pub(crate) fn sentences(problems: &[Self]) -> String {
+        let sentence = |Self { argument, problem }: &Self| {
+            format!(
+                "`{}` {}.",
+                argument.escape_debug(),
+                problem.trim_end_matches('.')
+            )
+        };
+        problems.iter().map(sentence).collect::<Vec<_>>().join(" ")
+    }
 }
