@@ -24,10 +24,13 @@ pub struct Limits {
     pub completion_time: Duration,
     /// Requests in flight. Default: 1,024.
     pub requests_in_flight: usize,
-    /// Bytes of all requests in flight. Default: 256 MiB.
+    /// Bytes of all requests in flight, and of HTTP replies that are not yet read. Default: 256 MiB.
     pub bytes_in_flight: usize,
     /// Open subscriptions. Default: 10,000.
     pub subscriptions: usize,
+    /// Connections to `serve_http`, or fewer if the process's limit on descriptors is low.
+    /// Default: 16,384.
+    pub connections: usize,
     /// Time to read an HTTP head or body, to authenticate it, or for a client to take more of a
     /// reply. Default: 30 s.
     pub http_read_time: Duration,
@@ -60,6 +63,7 @@ impl Default for Limits {
             requests_in_flight: 1024,
             bytes_in_flight: 256 << 20,
             subscriptions: 10_000,
+            connections: 16_384,
             http_read_time: Duration::from_secs(30),
             completions_per_second: 100,
             tool_calls_per_second: 100,

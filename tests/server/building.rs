@@ -108,7 +108,7 @@ fn every_problem_is_reported_at_once_with_its_place() {
         .state(1u8)
         .state(2u8)
         .page_size(0)
-        .allow_host("*.example.com")
+        .allow_host("mcp.*.com")
         .reword("twic", Wording::new())
         .build();
     let printed = format!("{:?}", built.as_ref().unwrap_err());

@@ -11,7 +11,7 @@ use crate::{
     buffer::{self, Buffer},
     limits::Limits,
     rpc::{RpcError, id_in},
-    server::{CallError, Ticket, contain},
+    server::{CallError, Ticket, contain, load::Resource},
 };
 
 /// Bytes count against the load as they arrive, so that a length that is only declared holds none.
@@ -55,7 +55,7 @@ pub(super) async fn read(
                 return Err(too_large(so_far()));
             }
             ticket
-                .try_add_bytes(data.remaining())
+                .try_add(Resource::Bytes, data.remaining())
                 .map_err(|error| overloaded(error, so_far()))?;
             // Room is made ahead of the bytes, but only in proportion to those that have come.
             let (held, arrived) = (bytes.len(), bytes.len() + data.remaining());
@@ -77,7 +77,7 @@ pub(super) async fn read(
     })??;
     // Counted only now, so that slow senders cannot use up the requests in flight.
     ticket
-        .try_add_request()
+        .try_add(Resource::Requests, 1)
         .map_err(|error| overloaded(error, &bytes))?;
     Ok(bytes)
 }

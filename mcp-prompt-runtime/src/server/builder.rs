@@ -241,6 +241,7 @@ impl ServerBuilder {
             completion_rate: RateLimit::new(limits.completions_per_second, "completions"),
             tool_rate: RateLimit::new(limits.tool_calls_per_second, "tool calls"),
             stopping: Default::default(),
+            transports: Default::default(),
             environment: Arc::new(self.environment),
             settings: self.settings,
             catalog,
@@ -268,6 +269,7 @@ impl ServerBuilder {
                 limits.tool_calls_per_second as usize,
             ),
             ("requests_in_flight", limits.requests_in_flight),
+            ("connections", limits.connections),
             ("message_bytes", limits.message_bytes),
         ];
         for (name, _) in counts.iter().filter(|(_, count)| *count == 0) {

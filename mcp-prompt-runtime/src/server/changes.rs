@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use tokio::sync::watch;
 
-use super::{CallError, Server, Ticket};
+use super::{CallError, Server, Ticket, load::Resource};
 use crate::server::catalog::{Listing, Snapshot};
 
 /// A subscription to the catalog, from [`Server::changes`].
@@ -50,7 +50,8 @@ impl Server {
     ///
     /// As many subscriptions are open as the limit allows.
     pub fn changes_since(&self, checkpoint: Checkpoint) -> Result<Changes, CallError> {
-        let ticket = self.shared.load.subscribe()?;
+        let mut ticket = self.ticket();
+        ticket.try_add(Resource::Subscriptions, 1)?;
         Ok(self.subscribe(checkpoint, Some(ticket)))
     }
 

@@ -1,75 +1,129 @@
-//! Counting the requests, bytes and subscriptions that a server holds at once.
+//! Counting what a server holds at once, in all and for each caller.
+//!
+//! One caller may use a whole limit, since it may be a proxy that speaks for everyone. Beyond each
+//! limit lies a reserve that only callers who hold little can draw on, so they are still served.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicUsize, Ordering::SeqCst},
+use std::{
+    collections::hash_map::Entry,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicUsize, Ordering::SeqCst},
+    },
 };
 
+use rustc_hash::FxHashMap;
 use tokio::sync::Notify;
 
-use super::{CallError, ErrorKind};
+use super::{CallError, ErrorKind, Server, rate::CallerKey};
 use crate::limits::Limits;
 
+/// The reserve is one part in this many of its limit.
+pub(crate) const RESERVE_PART: usize = 8;
+/// A caller draws on the reserve while it holds at most one part in this many of what is left.
+const SHARE_PART: usize = 4;
+
+/// What is counted.
+#[derive(Clone, Copy)]
+pub(crate) enum Resource {
+    Requests,
+    Bytes,
+    Subscriptions,
+    #[allow(dead_code, reason = "only HTTP counts them")]
+    Connections,
+}
+
+impl Resource {
+    const COUNT: usize = 4;
+
+    fn unit(self) -> &'static str {
+        match self {
+            Self::Requests => "requests in flight",
+            Self::Bytes => "bytes of requests and replies in flight",
+            Self::Subscriptions => "open subscriptions",
+            Self::Connections => "connections",
+        }
+    }
+}
+
+/// An amount of each [`Resource`].
+type Amounts = [usize; Resource::COUNT];
+
 pub(crate) struct Load {
-    gauges: [Gauge; 3],
+    limits: [AtomicUsize; Resource::COUNT],
+    used: [AtomicUsize; Resource::COUNT],
+    /// Only callers who hold something are listed.
+    by_caller: Mutex<FxHashMap<CallerKey, Amounts>>,
     freed: Notify,
+    /// How many tasks wait in [`Load::room`].
     waiting: AtomicUsize,
 }
 
-struct Gauge {
-    used: AtomicUsize,
-    limit: usize,
-    unit: &'static str,
-}
-
-const REQUESTS: usize = 0;
-const BYTES: usize = 1;
-const SUBSCRIPTIONS: usize = 2;
-
-/// A share of the load, given back when dropped.
+/// A part of the load, given back when dropped.
 pub(crate) struct Ticket {
     load: Arc<Load>,
-    held: [usize; 3],
+    /// Without one, it has no use of the reserve.
+    caller: Option<CallerKey>,
+    held: Amounts,
+}
+
+impl Server {
+    /// An empty ticket that counts against this server's caller.
+    pub(crate) fn ticket(&self) -> Ticket {
+        self.load().ticket_for(self.caller_key())
+    }
 }
 
 impl Load {
     pub(super) fn new(limits: &Limits) -> Self {
-        let gauge = |limit, unit| Gauge {
-            used: AtomicUsize::new(0),
-            limit,
-            unit,
-        };
+        let limits = [
+            limits.requests_in_flight,
+            limits.bytes_in_flight,
+            limits.subscriptions,
+            limits.connections,
+        ];
         Self {
-            gauges: [
-                gauge(limits.requests_in_flight, "requests in flight"),
-                gauge(limits.bytes_in_flight, "bytes of requests in flight"),
-                gauge(limits.subscriptions, "open subscriptions"),
-            ],
+            limits: limits.map(AtomicUsize::new),
+            used: Default::default(),
+            by_caller: Mutex::default(),
             freed: Notify::new(),
             waiting: AtomicUsize::new(0),
         }
     }
 
+    /// An empty ticket that counts against no caller.
     pub(crate) fn ticket(self: &Arc<Self>) -> Ticket {
+        self.ticket_for(None)
+    }
+
+    pub(crate) fn ticket_for(self: &Arc<Self>, caller: Option<CallerKey>) -> Ticket {
         Ticket {
             load: self.clone(),
-            held: [0; 3],
+            caller,
+            held: Amounts::default(),
         }
     }
 
-    pub(super) fn subscribe(self: &Arc<Self>) -> Result<Ticket, CallError> {
-        let mut ticket = self.ticket();
-        ticket.try_add(SUBSCRIPTIONS, 1).map(|()| ticket)
+    pub(crate) fn limit(&self, resource: Resource) -> usize {
+        self.limits[resource as usize].load(SeqCst)
+    }
+
+    #[allow(dead_code, reason = "only HTTP calls it")]
+    pub(crate) fn lower_limit(&self, resource: Resource, most: usize) {
+        self.limits[resource as usize].fetch_min(most, SeqCst);
+    }
+
+    fn used(&self, resource: Resource) -> usize {
+        self.used[resource as usize].load(SeqCst)
     }
 
     /// An idle server has room for any one request, so that a byte stream never waits for ever.
     pub(crate) fn has_room(&self, bytes: usize) -> bool {
-        let [requests, all_bytes, _] = &self.gauges;
-        let bytes_used = all_bytes.used.load(SeqCst);
-        requests.used.load(SeqCst) < requests.limit
-            && (bytes_used == 0 || bytes_used + bytes <= all_bytes.limit)
+        let bytes_used = self.used(Resource::Bytes);
+        self.used(Resource::Requests) < self.limit(Resource::Requests)
+            && (bytes_used == 0 || bytes_used + bytes <= self.limit(Resource::Bytes))
     }
 
+    /// Waits until [`has_room`](Self::has_room).
     pub(crate) async fn room(&self, bytes: usize) {
         struct Waiting<'a>(&'a AtomicUsize);
         impl Drop for Waiting<'_> {
@@ -87,48 +141,103 @@ impl Load {
             freed.await;
         }
     }
+
+    fn by_caller(&self) -> MutexGuard<'_, FxHashMap<CallerKey, Amounts>> {
+        self.by_caller
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Ticket {
     /// Counts work that has already begun, whatever the limits say.
     pub(crate) fn add(&mut self, requests: usize, bytes: usize) {
-        for (gauge, amount) in [(REQUESTS, requests), (BYTES, bytes)] {
-            self.load.gauges[gauge].used.fetch_add(amount, SeqCst);
-            self.held[gauge] += amount;
-        }
+        self.force(Resource::Requests, requests);
+        self.force(Resource::Bytes, bytes);
     }
 
-    #[cfg(feature = "http")]
-    pub(crate) fn try_add_request(&mut self) -> Result<(), CallError> {
-        self.try_add(REQUESTS, 1)
+    /// Counts `amount` more, whatever the limit says.
+    pub(crate) fn force(&mut self, resource: Resource, amount: usize) {
+        self.load.used[resource as usize].fetch_add(amount, SeqCst);
+        self.record(resource, amount);
     }
 
-    #[cfg(feature = "http")]
-    pub(crate) fn try_add_bytes(&mut self, bytes: usize) -> Result<(), CallError> {
-        self.try_add(BYTES, bytes)
-    }
-
-    fn try_add(&mut self, gauge: usize, amount: usize) -> Result<(), CallError> {
-        let Gauge { used, limit, unit } = &self.load.gauges[gauge];
-        let fits = |used: usize| used.checked_add(amount).filter(|sum| sum <= limit);
-        if used.fetch_update(SeqCst, SeqCst, fits).is_err() {
+    /// Counts `amount` more, if the limit or the caller's share of the reserve allows.
+    pub(crate) fn try_add(&mut self, resource: Resource, amount: usize) -> Result<(), CallError> {
+        let limit = self.load.limit(resource);
+        let admit = |used: usize| {
+            let total = used.checked_add(amount)?;
+            (total <= limit || self.may_use_reserve(resource, total - limit)).then_some(total)
+        };
+        let used = &self.load.used[resource as usize];
+        if used.fetch_update(SeqCst, SeqCst, admit).is_err() {
+            let unit = resource.unit();
             let message = format!("The server is at its limit of {limit} {unit}; try again soon.");
             return Err(CallError::new(ErrorKind::Overloaded, message));
         }
-        self.held[gauge] += amount;
+        self.record(resource, amount);
         Ok(())
     }
-}
 
-impl Drop for Ticket {
-    fn drop(&mut self) {
-        for (gauge, held) in self.load.gauges.iter().zip(self.held) {
-            if held > 0 {
-                gauge.used.fetch_sub(held, SeqCst);
+    /// Each caller gets a part of what the earlier ones left, so it takes many to use it all.
+    #[cold]
+    fn may_use_reserve(&self, resource: Resource, excess: usize) -> bool {
+        let reserve = self.load.limit(resource).div_ceil(RESERVE_PART);
+        let (Some(caller), Some(left)) = (self.caller, reserve.checked_sub(excess)) else {
+            return false;
+        };
+        let by_caller = self.load.by_caller();
+        let held = by_caller.get(&caller).map(|held| held[resource as usize]);
+        held.unwrap_or(0) <= left / SHARE_PART
+    }
+
+    fn record(&mut self, resource: Resource, amount: usize) {
+        self.held[resource as usize] += amount;
+        if let Some(caller) = self.caller.filter(|_| amount > 0) {
+            self.load.by_caller().entry(caller).or_default()[resource as usize] += amount;
+        }
+    }
+
+    #[allow(dead_code, reason = "only HTTP calls it")]
+    pub(crate) fn held(&self, resource: Resource) -> usize {
+        self.held[resource as usize]
+    }
+
+    /// Gives back all that it holds of one resource.
+    #[allow(dead_code, reason = "only HTTP calls it")]
+    pub(crate) fn release(&mut self, resource: Resource) {
+        let mut amounts = Amounts::default();
+        amounts[resource as usize] = std::mem::take(&mut self.held[resource as usize]);
+        self.give_back(amounts);
+    }
+
+    fn give_back(&self, amounts: Amounts) {
+        if amounts == Amounts::default() {
+            return;
+        }
+        if let Some(caller) = self.caller
+            && let Entry::Occupied(mut held) = self.load.by_caller().entry(caller)
+        {
+            for (held, amount) in held.get_mut().iter_mut().zip(amounts) {
+                *held -= amount;
+            }
+            if *held.get() == Amounts::default() {
+                held.remove();
+            }
+        }
+        for (used, amount) in self.load.used.iter().zip(amounts) {
+            if amount > 0 {
+                used.fetch_sub(amount, SeqCst);
             }
         }
         if self.load.waiting.load(SeqCst) > 0 {
             self.load.freed.notify_waiters();
         }
+    }
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        self.give_back(self.held);
     }
 }

@@ -11,9 +11,9 @@ mod complete;
 pub(crate) mod contain;
 mod get;
 mod list;
-mod load;
+pub(crate) mod load;
 mod paced_progress;
-mod rate;
+pub(crate) mod rate;
 #[cfg(feature = "input")]
 mod request_state;
 #[cfg(feature = "input")]
@@ -22,7 +22,11 @@ mod selection;
 pub(crate) mod trace;
 mod visibility;
 
-use std::{fmt, sync::Arc, time::Duration};
+use std::{
+    fmt,
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
 
 #[cfg(feature = "audit")]
 pub use audit::AuditRecord;
@@ -65,6 +69,8 @@ struct Shared {
     completion_rate: rate::RateLimit,
     tool_rate: rate::RateLimit,
     stopping: watch::Sender<bool>,
+    /// See [`Server::transport_state`].
+    transports: Mutex<TypeMap>,
 }
 
 /// What the builder was told, apart from prompts, state and limits.
@@ -146,6 +152,18 @@ impl Server {
     #[allow(dead_code, reason = "only optional features call it")]
     pub(crate) fn feature<T: 'static>(&self) -> Option<&T> {
         self.shared.settings.features.get()
+    }
+
+    /// What a transport keeps for this server and all its clones, made on first use.
+    #[allow(dead_code, reason = "only optional features call it")]
+    pub(crate) fn transport_state<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        let states = self.shared.transports.lock();
+        let mut states = states.unwrap_or_else(PoisonError::into_inner);
+        states.get_shared().unwrap_or_else(|| {
+            let state = Arc::<T>::default();
+            states.insert(state.clone());
+            state
+        })
     }
 
     pub(crate) fn info_json(&self) -> &str {
