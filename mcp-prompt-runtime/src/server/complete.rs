@@ -62,7 +62,7 @@ impl Server {
         async move {
             let (prompt, index, typed) = prepared?;
             let call = Call {
-                prompt: &prompt,
+                arguments: prompt.arguments(),
                 values: &others,
                 context: &context,
             };

@@ -239,7 +239,7 @@ impl GetRequest {
     /// Runs the prompt's code once, with every check before and after it.
     pub(super) async fn run(&self, context: &Context) -> Result<Rendered, CallError> {
         let call = self.call(context)?;
-        let prompt = call.prompt;
+        let prompt = self.prompt.as_ref().map_err(CallError::clone)?;
         let limit = prompt.about.timeout.unwrap_or(context.limits().render_time);
         let ended = match &prompt.render {
             Render::Inline(render) => contain::call(|| render(call)),
@@ -254,7 +254,7 @@ impl GetRequest {
                 let work = contain::blocking(move || {
                     let (render, prompt, values, context) = &*owned;
                     render(Call {
-                        prompt,
+                        arguments: prompt.arguments(),
                         values,
                         context,
                     })
@@ -271,7 +271,7 @@ impl GetRequest {
         let prompt = self.prompt.as_ref().map_err(CallError::clone)?;
         check_sizes(self.values.len(), self.values.iter(), context.limits())?;
         Ok(Call {
-            prompt,
+            arguments: prompt.arguments(),
             values: &self.values,
             context,
         })
@@ -284,9 +284,8 @@ impl GetRequest {
         call: Call<'_>,
         ended: Result<Result<Rendered, PromptError>, Broke>,
     ) -> Result<Rendered, CallError> {
-        let Call {
-            prompt, context, ..
-        } = call;
+        let prompt = self.prompt.as_ref().map_err(CallError::clone)?;
+        let context = call.context;
         let rendered = contain::verdict(prompt, ended)?;
         check_result(prompt, &rendered, context.limits())?;
         for hook in &self.server.shared.settings.after_render {

@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use mcp_prompt_checks::spelling;
 
-use super::{Argument, format::Format, list};
+use super::{Argument, BoxFuture, Call, format::Format, list};
 use crate::model::{
     completion::{Completion, Suggestions},
     error::PromptError,
-    prompt::{BoxFuture, Call},
 };
 
 /// Each suggestion for a list repeats the items before it, so a long list gets none.

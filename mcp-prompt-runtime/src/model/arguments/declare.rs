@@ -12,18 +12,14 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Argument, Hook, Values,
+    Argument, BoxFuture, Call, Hook, Values,
     argument::Fallback,
     choice::{self, Variant},
     format::Format,
     number::{Number, Range},
     parser::{List, Owned, Parser, Scalar, Site, Textual, authors_verdict},
 };
-use crate::model::{
-    completion::Suggestions,
-    error::PromptError,
-    prompt::{BoxFuture, Call},
-};
+use crate::model::{completion::Suggestions, error::PromptError};
 
 /// A type for [`Argument::of`]: `String`, a primitive number, `bool`, a
 /// [`Choice`](crate::Choice), or a `Vec` of one of these.

@@ -1,6 +1,7 @@
 //! Arguments: what is declared, what a caller sent, and reading one as the other.
 
 mod argument;
+mod call;
 pub(crate) mod choice;
 mod complete;
 mod declare;
@@ -17,6 +18,7 @@ mod values;
 
 pub use argument::Argument;
 pub(crate) use argument::Fallback;
+pub use call::{BoxFuture, Call};
 pub use choice::{Choice, UnknownChoice};
 pub(crate) use complete::Hook;
 pub use declare::ArgumentType;

@@ -3,13 +3,12 @@
 use mcp_prompt_checks::spelling;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Argument, Values, argument::Fallback, parser::Site};
+use super::{Argument, Call, Values, argument::Fallback, parser::Site};
 use crate::{
     limits::Limits,
     model::{
         context::Context,
         error::{ArgumentProblem, PromptError},
-        prompt::Call,
     },
 };
 
@@ -29,7 +28,7 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Notes unknown and repeated names.
     pub fn new(call: Call<'a>) -> Self {
-        let arguments = call.prompt.arguments();
+        let arguments = call.arguments;
         let mut reader = Self {
             call,
             sent: smallvec![None; arguments.len()],
@@ -66,7 +65,7 @@ impl<'a> Reader<'a> {
 
     #[cold]
     pub(crate) fn refuse(&mut self, index: usize, mut problem: String) {
-        let argument = &self.call.prompt.arguments()[index];
+        let argument = &self.call.arguments[index];
         let is_typed = argument.format.hint(None).is_some();
         if is_typed && self.sent[index].is_some_and(is_placeholder) {
             problem.push_str(". It looks like a `$` placeholder that the host did not fill in");

@@ -1,15 +1,14 @@
 //! A prompt: its descriptor, who may see it, and the code that renders it.
 
 mod builder;
-mod call;
 mod definition;
 pub(crate) mod icon;
 pub(crate) mod meta;
 mod problems;
 pub(crate) mod registry;
 
+pub use super::arguments::{BoxFuture, Call};
 pub use builder::PromptBuilder;
-pub use call::{BoxFuture, Call};
 pub use definition::{Example, Location, Prompt};
 pub(crate) use definition::{Render, RenderFn};
 pub use icon::Icon;

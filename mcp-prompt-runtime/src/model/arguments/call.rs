@@ -4,12 +4,8 @@ use std::{
     pin::Pin,
 };
 
-use crate::model::{
-    arguments::{Values, parser::Site, reader::Reader},
-    context::Context,
-    error::PromptError,
-    prompt::Prompt,
-};
+use super::{Argument, Values, parser::Site, reader::Reader};
+use crate::model::{context::Context, error::PromptError};
 
 /// A future as async prompts and hooks return it: `Box::pin(async move { .. })`.
 pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
@@ -20,7 +16,7 @@ pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 /// other arguments as far as they are filled in.
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
-    pub(crate) prompt: &'a Prompt,
+    pub(crate) arguments: &'a [Argument],
     pub(crate) values: &'a Values,
     pub(crate) context: &'a Context,
 }
@@ -71,14 +67,14 @@ impl<'a> Call<'a> {
     }
 
     fn position(self, name: &str) -> Option<usize> {
-        let mut arguments = self.prompt.arguments().iter();
+        let mut arguments = self.arguments.iter();
         arguments.position(|argument| argument.name() == name)
     }
 
     #[inline]
     pub(crate) fn site(self, index: usize) -> Site<'a> {
         Site {
-            argument: &self.prompt.arguments()[index],
+            argument: &self.arguments[index],
             values: self.values,
             json_depth: self.context.limits().json_depth,
         }
@@ -86,7 +82,7 @@ impl<'a> Call<'a> {
 
     /// What the caller gave for the argument at this position.
     pub(crate) fn sent(self, index: usize) -> Option<&'a str> {
-        let argument = &self.prompt.arguments()[index];
+        let argument = &self.arguments[index];
         let (_, text) = self
             .values
             .iter()
@@ -95,9 +91,9 @@ impl<'a> Call<'a> {
     }
 
     /// Checks every argument of a prompt that was made at run time.
-    pub(super) fn check(self) -> Result<(), PromptError> {
+    pub(crate) fn check(self) -> Result<(), PromptError> {
         let mut reader = Reader::new(self);
-        for (index, argument) in self.prompt.arguments().iter().enumerate() {
+        for (index, argument) in self.arguments.iter().enumerate() {
             match (reader.text(index), &argument.dynamic) {
                 (Some((text, site)), Some(dynamic)) => {
                     if let Err(problem) = dynamic.check(text, site) {
@@ -115,8 +111,6 @@ impl<'a> Call<'a> {
 /// Without the arguments' values, which are kept out of logs.
 impl fmt::Debug for Call<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut call = f.debug_struct("Call");
-        call.field("prompt", &self.prompt.name())
-            .finish_non_exhaustive()
+        f.debug_struct("Call").finish_non_exhaustive()
     }
 }
