@@ -13,6 +13,9 @@ mod get;
 mod list;
 pub(crate) mod load;
 mod paced_progress;
+#[cfg(feature = "templates")]
+#[allow(dead_code)]
+pub(crate) mod polling;
 pub(crate) mod rate;
 #[cfg(feature = "input")]
 mod request_state;
