@@ -8,6 +8,9 @@
 #[cfg(feature = "cli")]
 mod cli;
 
+#[cfg(feature = "cli")]
+mod review;
+
 #[cfg(feature = "http")]
 mod http;
 mod stream;
@@ -66,7 +69,7 @@ pub use self::http::{AuthError, HttpService, ProtectedResource, RequestHead, Res
 /// What the macros' output calls. It is not part of the API.
 #[doc(hidden)]
 pub mod __private {
-    #[cfg(feature = "cli")]
-    pub use crate::cli::parse_lock;
     pub use crate::expansion::exports::*;
+    #[cfg(feature = "cli")]
+    pub use crate::review::lock::parse_lock;
 }

@@ -8,7 +8,7 @@ use std::{
     io::{self, Write},
     sync::{
         LazyLock, Mutex, PoisonError,
-        atomic::{AtomicUsize, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
         mpsc::{self, SyncSender},
     },
     thread,
@@ -27,10 +27,19 @@ const LONGEST_WAIT: Duration = Duration::from_millis(250);
 const WAITING_SHARE: u32 = 20;
 
 static DROPPED: AtomicUsize = AtomicUsize::new(0);
+/// Set by a command that prints the cause of each failed request itself.
+pub(crate) static COMMAND_PRINTS_FAILURES: AtomicBool = AtomicBool::new(false);
 
 /// Logs a fault of the server's. `class` is a stable word, such as `panic`.
 pub(crate) fn fault(class: &'static str, prompt: Option<&str>, detail: &str) {
     submit(Entry::new(true, class, prompt, detail));
+}
+
+/// Logs the fault that a request's error carries, unless stderr would then show it twice.
+pub(crate) fn failed_request(class: &'static str, prompt: &str, detail: &str) {
+    if has_subscriber() || !COMMAND_PRINTS_FAILURES.load(Relaxed) {
+        fault(class, Some(prompt), detail);
+    }
 }
 
 /// Logs what an operator should know of and is no fault of the server's, such as a refused caller.

@@ -1,10 +1,24 @@
 //! The grammar of the command line, and the options that commands share.
 
-use clap::{Arg, ArgAction, ArgMatches, Command};
+use clap::{Arg, ArgAction, ArgMatches, Command, error::ErrorKind};
 use mcp_prompt_checks::spelling;
 
 use crate::server::Server;
 
+/// Reads the process's command line.
+pub(super) fn parse(server: &Server) -> Result<ArgMatches, clap::Error> {
+    let mut grammar = grammar(server);
+    let matches = grammar.try_get_matches_from_mut(std::env::args_os())?;
+    // clap can forbid every option before a command, but not one alone.
+    if matches.subcommand().is_some() && matches.try_contains_id("http").unwrap_or(false) {
+        let problem = "`--http` serves, so it cannot be used with a command";
+        return Err(grammar.error(ErrorKind::ArgumentConflict, problem));
+    }
+    Ok(matches)
+}
+
+/// The commands and options. A global option sets the server up for any command, and `config` passes
+/// it on to the host.
 pub(super) fn grammar(server: &Server) -> Command {
     let name = server.name();
     Command::new(name.to_owned())
@@ -12,7 +26,6 @@ pub(super) fn grammar(server: &Server) -> Command {
         .about(format!(
             "The MCP prompt server `{name}`. With no arguments it serves stdio."
         ))
-        .args_conflicts_with_subcommands(true)
         .args(cfg!(feature = "http").then(|| {
             option(
                 "http",

@@ -3,7 +3,7 @@
 use std::{io, process::ExitCode};
 
 use super::screen::{BAD, Screen};
-use crate::{error::Error, server::CallError};
+use crate::{error::Error, review::examples::cause, server::CallError};
 
 pub(super) enum Failure {
     /// A wrong command line, or a request for help or the version.
@@ -30,11 +30,6 @@ impl Failure {
         }
         ExitCode::FAILURE
     }
-}
-
-/// Whoever runs the binary may know what a remote caller may not.
-pub(super) fn cause(error: &CallError) -> &str {
-    error.detail().unwrap_or(error.message())
 }
 
 impl From<String> for Failure {

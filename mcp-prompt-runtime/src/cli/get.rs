@@ -4,7 +4,7 @@ use clap::{ArgMatches, Command};
 
 use super::{
     Failure, command,
-    screen::{FAINT, STRONG, Screen, counted, one_line, remark},
+    screen::{FAINT, STRONG, Screen, one_line, remark},
     values::{self, Pair},
 };
 use crate::{
@@ -13,6 +13,7 @@ use crate::{
         context::Progress,
         prompt::Prompt,
     },
+    review::text::counted,
     server::Server,
 };
 
@@ -89,7 +90,7 @@ fn show(rendered: &Rendered, screen: &mut Screen) {
         && let (Role::User, Some(text)) = (message.role, message.text())
     {
         screen.text(text);
-        if screen.is_watched() {
+        if screen.is_for_person() {
             screen.end_line();
         }
         return;

@@ -14,16 +14,14 @@ mod lock;
 mod questions;
 mod screen;
 mod show;
-mod trial;
 mod values;
 
-use std::process::ExitCode;
+use std::{process::ExitCode, sync::atomic::Ordering};
 
 use clap::ArgMatches;
 use failure::Failure;
-pub use lock::parse_lock;
 
-use crate::server::Server;
+use crate::{log, server::Server};
 
 #[cfg(feature = "cli")]
 impl Server {
@@ -35,7 +33,7 @@ impl Server {
     pub fn run_cli(&self) -> impl Future<Output = ExitCode> + Send + use<> {
         let server = self.clone();
         async move {
-            let result = match command::grammar(&server).try_get_matches() {
+            let result = match command::parse(&server) {
                 Ok(matches) => run(&server, &matches).await,
                 Err(usage) => Err(Failure::Usage(usage)),
             };
@@ -45,6 +43,7 @@ impl Server {
 }
 
 async fn run(server: &Server, matches: &ArgMatches) -> Result<(), Failure> {
+    log::COMMAND_PRINTS_FAILURES.store(matches.subcommand().is_some(), Ordering::Relaxed);
     match matches.subcommand() {
         Some(("list", options)) => list::run(server, options),
         Some(("show", options)) => show::run(server, options),

@@ -9,6 +9,9 @@ use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+pub(super) use crate::review::text::one_line;
+use crate::review::text::push_harmless;
+
 pub(super) const PLAIN: Style = Style::new();
 pub(super) const STRONG: Style = Style::new().bold();
 pub(super) const FAINT: Style = Style::new().dimmed();
@@ -22,8 +25,8 @@ pub(super) struct Screen {
     text: String,
     is_stderr: bool,
     has_colour: bool,
-    /// A person reads it, so control characters are spelt out.
-    is_watched: bool,
+    /// Whether a person reads it rather than a program. Control characters are then escaped.
+    is_for_person: bool,
 }
 
 impl Screen {
@@ -33,7 +36,7 @@ impl Screen {
             text: String::new(),
             is_stderr: false,
             has_colour,
-            is_watched: has_colour || io::stdout().is_terminal(),
+            is_for_person: has_colour || io::stdout().is_terminal(),
         }
     }
 
@@ -42,26 +45,16 @@ impl Screen {
             text: String::new(),
             is_stderr: true,
             has_colour: AutoStream::choice(&io::stderr()) != ColorChoice::Never,
-            is_watched: true,
+            is_for_person: true,
         }
     }
 
-    /// The text that `write` would show a person, without colour.
-    pub(super) fn captured(write: impl FnOnce(&mut Self)) -> String {
-        let mut screen = Self {
-            has_colour: false,
-            ..Self::stderr()
-        };
-        write(&mut screen);
-        screen.text
-    }
-
-    pub(super) fn is_watched(&self) -> bool {
-        self.is_watched
+    pub(super) fn is_for_person(&self) -> bool {
+        self.is_for_person
     }
 
     pub(super) fn text(&mut self, text: impl AsRef<str>) -> &mut Self {
-        match self.is_watched {
+        match self.is_for_person {
             true => push_harmless(&mut self.text, text.as_ref()),
             false => self.text.push_str(text.as_ref()),
         }
@@ -136,30 +129,6 @@ pub(super) fn remark(style: Style, message: impl AsRef<str>) {
     let _ = Screen::stderr().styled(style, message).line("").print();
 }
 
-/// Whether a character can make a terminal or an editor show something other than the text.
-pub(super) fn is_deceptive(c: char) -> bool {
-    let is_bidi_control = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    is_bidi_control || (c.is_control() && !matches!(c, '\n' | '\t'))
-}
-
-/// Spells such characters as JSON does, so that JSON stays valid and means the same.
-fn push_harmless(out: &mut String, text: &str) {
-    for (at, c) in text.char_indices() {
-        if is_deceptive(c) && !text[at..].starts_with("\r\n") {
-            let _ = write!(out, "\\u{:04x}", u32::from(c));
-        } else {
-            out.push(c);
-        }
-    }
-}
-
-/// The text as a table's cell or a label, which must not start a line of its own.
-pub(super) fn one_line(text: &str) -> String {
-    let mut line = String::new();
-    push_harmless(&mut line, &text.replace(['\r', '\n', '\t'], " "));
-    line
-}
-
 /// The text on one line of at most `width` columns, ending in `...` if it was cut.
 pub(super) fn shortened(text: &str, width: usize) -> String {
     let line = one_line(text);
@@ -172,9 +141,4 @@ pub(super) fn shortened(text: &str, width: usize) -> String {
         used <= width
     };
     line.chars().take_while(fits).chain("...".chars()).collect()
-}
-
-/// `1 prompt`, `2 prompts`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -8,11 +8,12 @@ use std::{
 use clap::{Arg, ArgAction, ArgMatches};
 
 use super::command;
-use crate::limits::Limits;
+use crate::{
+    limits::Limits,
+    review::text::{BYTE_ORDER_MARK, decode, without_mark},
+};
 
 pub(super) type Pair = (String, String);
-
-const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// Makes an argument take any number of `KEY=VALUE`s.
 pub(super) fn repeated_pair(argument: Arg) -> Arg {
@@ -68,24 +69,4 @@ fn read_text(path: &str, limit: usize) -> Result<String, String> {
         Ok(text) => Ok(text.to_owned()),
         Err((line, problem)) => Err(format!("line {line} {problem}")),
     }
-}
-
-fn without_mark(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes)
-}
-
-/// A file's text without its byte order mark, or the line where it is not UTF-8 and what to do.
-pub(super) fn decode(bytes: &[u8]) -> Result<&str, (usize, &'static str)> {
-    if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
-        return Err((1, "starts a UTF-16 file; save it as UTF-8"));
-    }
-    let bytes = without_mark(bytes);
-    let line_at = |at: usize| memchr::memchr_iter(b'\n', &bytes[..at]).count() + 1;
-    // UTF-16 without a mark would pass for UTF-8.
-    if let Some(at) = memchr::memchr(0, bytes) {
-        let problem = "has a zero byte, as UTF-16 and binary files do; save it as UTF-8 text";
-        return Err((line_at(at), problem));
-    }
-    let problem = "is not UTF-8; save the file as UTF-8 text";
-    str::from_utf8(bytes).map_err(|error| (line_at(error.valid_up_to()), problem))
 }

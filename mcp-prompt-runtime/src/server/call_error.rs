@@ -116,7 +116,7 @@ impl CallError {
 
     /// A fault of the server's: `detail` is logged, and the caller gets only `message`.
     pub(super) fn fault(kind: ErrorKind, prompt: &Prompt, message: &str, detail: String) -> Self {
-        log::fault(kind.class(), Some(prompt.name()), &detail);
+        log::failed_request(kind.class(), prompt.name(), &detail);
         let mut error = Self::new(kind, message);
         error.0.detail = Some(detail);
         error

@@ -143,6 +143,39 @@ mod untidy {
     }
 }
 
+mod unfinished {
+    use mcp_prompt::{Message, prompt};
+
+    /// Renders nothing.
+    #[prompt(example())]
+    fn empty() -> Vec<Message> {
+        Vec::new()
+    }
+
+    /// Puts its second argument in place of its first.
+    #[prompt(
+        example(code = "x", ending = "$codec and {other}"),
+        example(code = "x", ending = "{code} as the caller wrote it")
+    )]
+    fn quoting(
+        #[arg(description = "Code.")] code: &str,
+        #[arg(description = "Text.")] ending: &str,
+    ) -> String {
+        format!("Review {code}, {{\"a\": 1}}, $codec, {{other}} and {ending}")
+    }
+
+    /// Forgets `format!`, in several styles.
+    #[prompt(
+        example(code = "0"),
+        example(code = "1"),
+        example(code = "2"),
+        example(code = "3")
+    )]
+    fn unfilled(#[arg(description = "Code.")] code: usize) -> &'static str {
+        ["Review {code}.", "Review $ARGUMENTS", "{{ code }}", " \n"][code]
+    }
+}
+
 mod hosts {
     use mcp_prompt::{Content, Message, prompt};
 

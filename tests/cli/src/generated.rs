@@ -4,14 +4,24 @@ use std::collections::BTreeMap;
 
 use mcp_prompt::{Argument, Prompt, PromptBuilder};
 
+pub const MANY: usize = 40_000;
+
 pub fn catalog(name: &str) -> Option<Vec<Prompt>> {
     match name {
         "thousand" => Some((0..1000).map(numbered).collect()),
+        "many" => Some((0..MANY).map(bare).collect()),
         "noise" => Some((0..200).map(noisy).collect()),
         "before" => Some(evolving(false)),
         "after" => Some(evolving(true)),
         _ => None,
     }
+}
+
+fn bare(number: usize) -> Prompt {
+    let prompt = Prompt::builder(format!("new_{number}"));
+    prompt
+        .description(format!("Number {number}."))
+        .render(|_| "Text.")
 }
 
 fn numbered(number: usize) -> Prompt {

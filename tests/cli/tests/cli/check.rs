@@ -128,3 +128,39 @@ fn hidden_and_asking_prompts_are_covered_with_notes() {
         &["logs: example 1 asks `window`, so its text is not covered"],
     );
 }
+
+#[test]
+fn an_example_without_text_or_with_a_placeholder_is_a_warning() {
+    let ended = fixture("unfinished", &["check", "--strict", "--json"]).run();
+    assert_eq!(ended.status, 1);
+    assert_eq!(
+        findings(&ended.json(), &["/prompt", "/message"]),
+        [
+            "empty example 1 renders no message, or only blank text",
+            "unfilled example 1 leaves `{code}` in its text, not a value",
+            "unfilled example 2 leaves `$ARGUMENTS` in its text, not a value",
+            "unfilled example 3 leaves `{{ code }}` in its text, not a value",
+            "unfilled example 4 renders no message, or only blank text",
+        ]
+    );
+}
+
+#[test]
+fn a_handlers_error_is_printed_once() {
+    for command in [
+        &["get", "broken"][..],
+        &["check"],
+        &["lock", "--path=absent/a"],
+    ] {
+        let ended = fixture("failing", command).run();
+        let output = ended.stdout + &ended.stderr;
+        assert_eq!(output.matches("the disk is gone").count(), 1, "{output}");
+    }
+    let session = concat!(
+        r#"{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25"}}"#,
+        "\n",
+        r#"{"jsonrpc":"2.0","id":2,"method":"prompts/get","params":{"name":"broken"}}"#,
+    );
+    let served = fixture("failing", &[]).run_with(session.as_bytes());
+    assert_has(&served.stderr, &["the disk is gone"]);
+}

@@ -1,6 +1,8 @@
-use mcp_prompt::Server;
+use std::fmt::Write;
 
-use crate::{assert_has, generated, lock::Project};
+use mcp_prompt::{Prompt, Server};
+
+use crate::{Run, assert_has, generated, lock::Project};
 
 fn server(catalog: &str) -> Server {
     let builder = Server::builder("in-process", "9").without_registered();
@@ -84,4 +86,50 @@ async fn both_forms_work_inside_a_runtime() {
     server("before").assert_locked(&project.file);
     let error = server("after").check_lock(&project.file).await.unwrap_err();
     assert_has(&error.to_string(), &["- Old.\n    + New.", "15 breaking"]);
+}
+
+/// Comparing every removed prompt with every added one takes minutes at this size.
+#[cfg(unix)]
+#[test]
+fn many_renames_fit_in_a_cap_on_processor_time() {
+    let project = Project::locked("plain");
+    let mut old = "format = 1\n".to_owned();
+    for number in 0..generated::MANY {
+        writeln!(
+            old,
+            "[prompts.old_{number}]\ndescription = 'Number {number}.'"
+        )
+        .unwrap();
+    }
+    std::fs::write(&project.file, old).unwrap();
+    let script = r#"ulimit -c 0; ulimit -t 30; exec "$0" lock --check --path "$1""#;
+    let mut check = crate::program("sh", &["-c", script, env!("CARGO_BIN_EXE_cli-fixture")]);
+    let report = check.arg(&project.file).env("CATALOG", "many").run().stdout;
+    assert_eq!(report.matches("renamed to").count(), generated::MANY);
+    assert_has(&report, &["old_77\n  breaking:   renamed to `new_77`"]);
+}
+
+#[tokio::test]
+async fn an_alias_outranks_a_likeness_as_a_sign_of_a_rename() {
+    let project = Project::locked("plain");
+    let old = "format = 1\nprompts.a.description = 'Alike.'\nprompts.b.description = 'Alike.'";
+    std::fs::write(&project.file, old).unwrap();
+    let renamed = Prompt::builder("c").description("Alike.").aliases(["b"]);
+    let builder = Server::builder("in-process", "9").without_registered();
+    let server = builder
+        .prompts([renamed.render(|_| "Text.")])
+        .build()
+        .unwrap();
+    let report = server
+        .check_lock(&project.file)
+        .await
+        .unwrap_err()
+        .to_string();
+    assert_has(
+        &report,
+        &[
+            "a\n  breaking:   removed",
+            "b\n  compatible: renamed to `c`",
+        ],
+    );
 }

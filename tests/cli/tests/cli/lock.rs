@@ -235,3 +235,47 @@ fn random_damage_is_read_or_refused_at_a_line() {
         }
     }
 }
+
+/// The files in `locks` were written by the first release, and are never written again.
+#[test]
+fn files_of_the_first_release_show_no_change() {
+    for catalog in ["asking", "before", "guarded", "hosts"] {
+        let path = format!("{}/locks/{catalog}.lock", env!("CARGO_MANIFEST_DIR"));
+        fixture(catalog, CHECK).args(["--path", &path]).run().ok();
+    }
+}
+
+#[test]
+fn each_prompt_whose_text_is_not_locked_is_named() {
+    let notes = Project::new().run("plain", &["lock"]).stderr;
+    assert_has(&notes, &["note: count: it has no example", "note: wait: "]);
+    assert!(!notes.contains("echo"), "{notes}");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_next_lock_removes_what_a_killed_one_left() {
+    let project = Project::locked("plain");
+    fs::write(project.folder.path().join(".prompts.lock.backup"), "Mine.").unwrap();
+    let files = || fs::read_dir(&project.folder).unwrap().count();
+    // The limit on a file's size kills it with a signal, half way through writing.
+    let script = r#"ulimit -c 0; ulimit -f 1; exec "$0" lock"#;
+    let mut killed = crate::program("sh", &["-c", script, env!("CARGO_BIN_EXE_cli-fixture")]);
+    let killed = killed.env("CATALOG", "before").current_dir(&project.folder);
+    assert_eq!(killed.output().unwrap().status.code(), None);
+    assert_eq!(files(), 3);
+    assert_has(&project.run("plain", &["lock"]).ok(), &["up to date"]);
+    assert_eq!(files(), 2);
+}
+
+#[test]
+fn several_locks_at_once_all_succeed() {
+    let project = Project::new();
+    std::thread::scope(|scope| {
+        for _ in 0..6 {
+            scope.spawn(|| project.run("before", &["lock"]).ok());
+        }
+    });
+    project.run("before", CHECK).ok();
+    assert_eq!(fs::read_dir(&project.folder).unwrap().count(), 1);
+}

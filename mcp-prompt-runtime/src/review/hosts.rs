@@ -2,23 +2,23 @@
 
 use serde_json::{Value, json};
 
-use super::Trial;
+use super::examples::PromptRuns;
 use crate::model::{
     arguments::{Argument, Format},
     content::{Body, Message, Role},
 };
 
-pub(super) struct Rule {
-    pub(super) host: &'static str,
-    pub(super) case: Case,
+pub(crate) struct Rule {
+    pub(crate) host: &'static str,
+    pub(crate) case: Case,
     /// Follows the host's name.
     effect: &'static str,
-    pub(super) evidence: Evidence,
+    pub(crate) evidence: Evidence,
 }
 
 /// Where a rule was read, and on which day.
 #[derive(Clone, Copy)]
-pub(super) struct Evidence {
+pub(crate) struct Evidence {
     /// A path on GitHub: a source file at one commit, or an issue.
     path: &'static str,
     read_on: &'static str,
@@ -26,7 +26,7 @@ pub(super) struct Evidence {
 
 /// The prompts that a rule applies to.
 #[derive(Clone, Copy)]
-pub(super) enum Case {
+pub(crate) enum Case {
     NotATool,
     PastFirstPage,
     SeveralArguments,
@@ -57,7 +57,7 @@ const fn rule(host: &'static str, case: Case, effect: &'static str, evidence: Ev
 }
 
 #[rustfmt::skip]
-pub(super) static RULES: &[Rule] = {
+pub(crate) static RULES: &[Rule] = {
     use Case::*;
     let claude_code = read("2027-01-02", "anthropics/claude-code/issues/70284");
     let codex = read("2027-01-02", "openai/codex/issues/8342");
@@ -87,7 +87,7 @@ pub(super) static RULES: &[Rule] = {
     ]
 };
 
-pub(super) fn names() -> Vec<&'static str> {
+pub(crate) fn names() -> Vec<&'static str> {
     let mut names: Vec<_> = RULES.iter().map(|rule| rule.host).collect();
     names.dedup();
     names
@@ -95,11 +95,11 @@ pub(super) fn names() -> Vec<&'static str> {
 
 impl Evidence {
     /// Whether it rests on a user's word, not on the host's source.
-    pub(super) fn is_report(self) -> bool {
+    pub(crate) fn is_report(self) -> bool {
         self.path.contains("/issues/")
     }
 
-    pub(super) fn to_json(self) -> Value {
+    pub(crate) fn to_json(self) -> Value {
         json!({
             "kind": if self.is_report() { "report" } else { "source" },
             "read": self.read_on,
@@ -110,14 +110,14 @@ impl Evidence {
 
 impl Rule {
     /// A sentence, if the rule applies.
-    pub(super) fn apply(&self, trial: &Trial, is_past_first_page: bool) -> Option<String> {
-        let instance = self.case.find(trial, is_past_first_page)?;
+    pub(crate) fn apply(&self, runs: &PromptRuns, is_past_first_page: bool) -> Option<String> {
+        let instance = self.case.find(runs, is_past_first_page)?;
         Some(format!("{} {}: {instance}", self.host, self.effect))
     }
 }
 
 impl Case {
-    pub(super) fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::NotATool => "not-a-tool",
             Self::PastFirstPage => "past-first-page",
@@ -137,15 +137,15 @@ impl Case {
     }
 
     /// Says where the prompt meets the case, if it does.
-    fn find(self, trial: &Trial, is_past_first_page: bool) -> Option<String> {
-        let prompt = &trial.prompt;
+    fn find(self, runs: &PromptRuns, is_past_first_page: bool) -> Option<String> {
+        let prompt = &runs.prompt;
         let arguments = |test: &dyn Fn(&Argument) -> bool| {
             let found = prompt.arguments().iter().filter(|one| test(one));
             let found: Vec<_> = found.map(|one| format!("`{}`", one.name())).collect();
             (!found.is_empty()).then(|| found.join(", "))
         };
         let message = |test: &dyn Fn(usize, &Message) -> bool| {
-            trial.results().find_map(|(example, rendered)| {
+            runs.results().find_map(|(example, rendered)| {
                 let mut numbered = (1..).zip(&rendered.messages);
                 let (number, _) = numbered.find(|(number, one)| test(*number, one))?;
                 Some(format!("message {number} of example {example}"))
@@ -153,7 +153,7 @@ impl Case {
         };
         let body = |test: fn(&Body) -> bool| message(&|_, one| test(one.content.body()));
         match self {
-            Self::NotATool => (!trial.is_tool).then(|| "offer it with `.tools(tag)`".into()),
+            Self::NotATool => (!runs.is_tool).then(|| "offer it with `.tools(tag)`".into()),
             Self::PastFirstPage => is_past_first_page.then(|| "raise `page_size`".into()),
             Self::SeveralArguments => {
                 let count = prompt.arguments().len();
@@ -169,10 +169,10 @@ impl Case {
                     })
             }),
             Self::SeveralMessages => {
-                let (example, rendered) = trial.results().find(|(_, r)| r.messages.len() > 1)?;
+                let (example, rendered) = runs.results().find(|(_, r)| r.messages.len() > 1)?;
                 Some(format!("example {example} has {}", rendered.messages.len()))
             }
-            Self::FirstIsNotText => trial.results().find_map(|(example, rendered)| {
+            Self::FirstIsNotText => runs.results().find_map(|(example, rendered)| {
                 let text = rendered.messages.first().and_then(Message::text);
                 text.is_none().then(|| format!("example {example}"))
             }),

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::model::{Json, Lock, LockedArgument, LockedExample, LockedPrompt, Text};
-use crate::cli::screen::is_deceptive;
+use super::contents::{Json, Lock, LockedArgument, LockedExample, LockedPrompt, Text};
+use crate::review::text::is_deceptive;
 
 const HEADER: &str = "# Written by the server's `lock` command. Review it; do not edit it.\n";
 
@@ -45,7 +45,7 @@ impl Writer {
         self.string("name", Some(&argument.name));
         self.text("title", argument.title.as_ref());
         self.text("description", argument.description.as_ref());
-        self.string("type", Some(&argument.kind));
+        self.string("type", Some(&argument.value_type.to_string()));
         self.flag("required", argument.required);
         self.flag("allow_empty", argument.allow_empty);
         self.names("choices", &argument.choices);
@@ -125,8 +125,8 @@ fn key(name: &str) -> String {
     }
 }
 
-/// A model reads these, but whoever reviews the file would not see them, or an editor changes them.
-fn is_unseen(c: char) -> bool {
+/// Whether a reviewer of the file could miss the character, or an editor change it.
+fn is_invisible(c: char) -> bool {
     let is_blank = matches!(
         c,
         '\u{a0}' | '\u{ad}' | '\u{200b}' | '\u{2028}' | '\u{2029}' | '\u{2060}'..='\u{2064}'
@@ -136,7 +136,7 @@ fn is_unseen(c: char) -> bool {
 }
 
 fn quoted(text: &str) -> String {
-    if text.contains(['"', '\\']) && !text.contains(|c| c == '\'' || is_unseen(c)) {
+    if text.contains(['"', '\\']) && !text.contains(|c| c == '\'' || is_invisible(c)) {
         return format!("'{text}'");
     }
     let mut out = String::with_capacity(text.len() + 2);
@@ -154,7 +154,7 @@ fn quoted(text: &str) -> String {
 pub(super) fn push_visible(out: &mut String, c: char) {
     match c {
         '\t' | '\r' | '\n' => out.extend(c.escape_default()),
-        _ if !is_unseen(c) => out.push(c),
+        _ if !is_invisible(c) => out.push(c),
         '\0'..='\u{ffff}' => _ = write!(out, "\\u{:04x}", u32::from(c)),
         _ => _ = write!(out, "\\U{:08x}", u32::from(c)),
     }

@@ -1,11 +1,15 @@
 //! How prompts differ from their lock, and which differences break callers.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque},
+    time::Duration,
+};
 
 use similar::{ChangeTag, TextDiff};
 
 use super::{
-    model::{Json, Lock, LockedExample, LockedPrompt, Text},
+    Highlight,
+    contents::{Json, Lock, LockedExample, LockedPrompt, Text},
     signature,
     write::push_visible,
 };
@@ -14,11 +18,17 @@ const CONTEXT_LINES: usize = 2;
 /// Past this the diff is still right, but may not be the shortest.
 const DIFF_TIME: Duration = Duration::from_millis(500);
 
-pub(super) struct Change {
-    pub(super) is_breaking: bool,
-    pub(super) what: String,
+/// The changes of each prompt that differs from its lock, by the prompt's name.
+#[derive(Default)]
+pub(crate) struct Drift {
+    pub(super) prompts: BTreeMap<String, Changes>,
+}
+
+pub(crate) struct Change {
+    pub(crate) is_breaking: bool,
+    pub(crate) what: String,
     /// Lines that start with `+`, `-` or a space, and `...` between hunks.
-    pub(super) diff: Vec<String>,
+    pub(crate) diff: Vec<(Highlight, String)>,
 }
 
 #[derive(Default)]
@@ -58,63 +68,89 @@ impl Changes {
     }
 }
 
-/// The changes of each prompt that differs, by its name.
-pub(super) fn between(old: &Lock, new: &Lock) -> BTreeMap<String, Changes> {
-    let mut drift = BTreeMap::new();
-    let is_added = |(name, _): &(&String, _)| !old.prompts.contains_key(*name);
-    let mut added: Vec<_> = new.prompts.iter().filter(is_added).collect();
-    for (name, before) in &old.prompts {
-        let mut changes = Changes::default();
-        match new.prompts.get(name) {
-            Some(after) if after == before => continue,
-            Some(after) => compare(name, before, after, &mut changes),
-            None => match successor(name, before, &mut added) {
-                Some((new_name, after)) => {
-                    let is_kept = after.aliases.contains(name);
-                    let kept = if is_kept {
+impl Drift {
+    pub(super) fn between(old: &Lock, new: &Lock) -> Self {
+        let mut prompts = BTreeMap::new();
+        let renames = renames(old, new);
+        for (name, before) in &old.prompts {
+            let mut changes = Changes::default();
+            match (new.prompts.get(name), renames.get(name)) {
+                (Some(after), _) if after == before => continue,
+                (Some(after), _) => compare(name, before, after, &mut changes),
+                (None, Some(&new_name)) => {
+                    let after = &new.prompts[new_name];
+                    let has_alias = after.aliases.contains(name);
+                    let alias = if has_alias {
                         ", with this name as an alias"
                     } else {
                         ""
                     };
-                    changes.add(!is_kept, format!("renamed to `{new_name}`{kept}"));
+                    changes.add(!has_alias, format!("renamed to `{new_name}`{alias}"));
                     compare(new_name, before, after, &mut changes);
                 }
-                None => changes.add(true, "removed"),
-            },
+                (None, None) => changes.add(true, "removed"),
+            }
+            if changes.0.is_empty() {
+                changes.add(false, "its descriptor changed");
+            }
+            prompts.insert(name.clone(), changes);
         }
-        if changes.0.is_empty() {
-            changes.add(false, "its descriptor changed");
+        let new_names: HashSet<_> = renames.into_values().collect();
+        for (name, after) in only_in(new, old).filter(|(name, _)| !new_names.contains(name)) {
+            let mut changes = Changes::default();
+            changes.add(false, "added");
+            compare_examples(&[], &after.examples, &mut changes);
+            prompts.insert(name.clone(), changes);
         }
-        drift.insert(name.clone(), changes);
+        Self { prompts }
     }
-    for (name, after) in added {
-        let mut changes = Changes::default();
-        changes.add(false, "added");
-        compare_examples(&[], &after.examples, &mut changes);
-        drift.insert(name.clone(), changes);
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.prompts.is_empty()
     }
-    drift
+
+    /// Every change, with the name of its prompt.
+    pub(crate) fn changes(&self) -> impl Iterator<Item = (&String, &Change)> {
+        let prompts = self.prompts.iter();
+        prompts.flat_map(|(name, changes)| changes.0.iter().map(move |change| (name, change)))
+    }
 }
 
-type Named<'a> = (&'a String, &'a LockedPrompt);
+fn only_in<'a>(
+    lock: &'a Lock,
+    other: &'a Lock,
+) -> impl Iterator<Item = (&'a String, &'a LockedPrompt)> {
+    let prompts = lock.prompts.iter();
+    prompts.filter(|(name, _)| !other.prompts.contains_key(*name))
+}
 
-/// Takes out the new prompt that stands in for one that is gone.
-fn successor<'a>(
-    name: &String,
-    gone: &LockedPrompt,
-    added: &mut Vec<Named<'a>>,
-) -> Option<Named<'a>> {
-    let is_alike = |new: &LockedPrompt| {
-        new.description.is_some()
-            && (&new.description, &new.arguments) == (&gone.description, &gone.arguments)
-    };
-    let by_alias = added.iter().position(|(_, new)| new.aliases.contains(name));
-    let at = by_alias.or_else(|| added.iter().position(|(_, new)| is_alike(new)))?;
-    Some(added.remove(at))
+/// The new name of each prompt that was renamed, by its old one. An added prompt replaces a removed
+/// one if it has that name as an alias, or failing that the same description and arguments.
+fn renames<'a>(old: &'a Lock, new: &'a Lock) -> HashMap<&'a String, &'a String> {
+    let is_removed = |name| old.prompts.contains_key(name) && !new.prompts.contains_key(name);
+    let mut renames = HashMap::new();
+    let mut by_signature = HashMap::<_, VecDeque<_>>::new();
+    for (name, added) in only_in(new, old) {
+        if let Some(old_name) = added.aliases.iter().find(|&alias| is_removed(alias)) {
+            renames.entry(old_name).or_insert(name);
+        } else if added.description.is_some() {
+            let signature = (&added.description, &added.arguments);
+            by_signature.entry(signature).or_default().push_back(name);
+        }
+    }
+    for (name, removed) in only_in(old, new) {
+        if !renames.contains_key(name)
+            && let Some(alike) = by_signature.get_mut(&(&removed.description, &removed.arguments))
+        {
+            renames.extend(alike.pop_front().map(|new_name| (name, new_name)));
+        }
+    }
+    renames
 }
 
 fn missing_from<'a>(these: &'a [String], those: &'a [String]) -> impl Iterator<Item = &'a String> {
-    these.iter().filter(|name| !those.contains(name))
+    let those: HashSet<_> = those.iter().collect();
+    these.iter().filter(move |name| !those.contains(name))
 }
 
 fn compare(name: &str, old: &LockedPrompt, new: &LockedPrompt, changes: &mut Changes) {
@@ -169,26 +205,31 @@ fn compare(name: &str, old: &LockedPrompt, new: &LockedPrompt, changes: &mut Cha
 
 /// Pairs examples by their arguments, so that adding one does not make the later ones differ.
 fn compare_examples(old: &[LockedExample], new: &[LockedExample], changes: &mut Changes) {
-    let mut unpaired: Vec<_> = old.iter().enumerate().collect();
-    let mut take = |test: &dyn Fn(usize, &LockedExample) -> bool| {
-        let at = unpaired.iter().position(|&(at, one)| test(at, one))?;
-        Some(unpaired.remove(at))
-    };
-    let by_arguments = |after: &LockedExample| take(&|_, before| before.given == after.given);
-    let pairs: Vec<_> = new.iter().map(by_arguments).collect();
-    if !pairs.iter().flatten().map(|(at, _)| at).is_sorted() {
+    let mut by_arguments = HashMap::<_, VecDeque<_>>::new();
+    for (index, before) in old.iter().enumerate() {
+        by_arguments
+            .entry(&before.given)
+            .or_default()
+            .push_back(index);
+    }
+    let pairs = new
+        .iter()
+        .map(|after| by_arguments.get_mut(&after.given)?.pop_front());
+    let pairs: Vec<_> = pairs.collect();
+    if !pairs.iter().flatten().is_sorted() {
         changes.add(false, "the examples were reordered");
     }
+    let mut unpaired: BTreeSet<_> = by_arguments.into_values().flatten().collect();
     for (index, (after, pair)) in new.iter().zip(pairs).enumerate() {
-        let (verb, before) = match pair.or_else(|| take(&|at, _| at == index)) {
-            Some((_, before)) if before == after => continue,
-            Some((_, before)) => ("changed", transcript(before)),
+        let (verb, before) = match pair.or_else(|| unpaired.take(&index)).map(|at| &old[at]) {
+            Some(before) if before == after => continue,
+            Some(before) => ("changed", transcript(before)),
             None => ("was added", String::new()),
         };
         let what = format!("example {} {verb}", index + 1);
         changes.add_diff(false, what, &before, &transcript(after));
     }
-    for (index, _) in unpaired {
+    for index in unpaired {
         changes.add(false, format!("example {} was removed", index + 1));
     }
 }
@@ -218,7 +259,7 @@ fn transcript(example: &LockedExample) -> String {
     lines.join("\n")
 }
 
-fn diff(old: &str, new: &str) -> Vec<String> {
+fn diff(old: &str, new: &str) -> Vec<(Highlight, String)> {
     let [old, new] = [old, new].map(|text| match text {
         "" => Vec::new(),
         _ => text.split('\n').collect(),
@@ -228,18 +269,19 @@ fn diff(old: &str, new: &str) -> Vec<String> {
         .diff_slices(&old, &new);
     let mut lines = Vec::new();
     for hunk in diff.grouped_ops(CONTEXT_LINES) {
-        lines.extend((!lines.is_empty()).then(|| "...".to_owned()));
+        lines.extend((!lines.is_empty()).then(|| (Highlight::None, "...".to_owned())));
         for change in hunk.iter().flat_map(|step| diff.iter_changes(step)) {
-            let mut line = String::from(match change.tag() {
-                ChangeTag::Delete => "- ",
-                ChangeTag::Insert => "+ ",
-                ChangeTag::Equal => "  ",
-            });
+            let (highlight, sign) = match change.tag() {
+                ChangeTag::Delete => (Highlight::Removed, "- "),
+                ChangeTag::Insert => (Highlight::Added, "+ "),
+                ChangeTag::Equal => (Highlight::None, "  "),
+            };
+            let mut line = sign.to_owned();
             change
                 .value()
                 .chars()
                 .for_each(|c| push_visible(&mut line, c));
-            lines.push(line);
+            lines.push((highlight, line));
         }
     }
     lines

@@ -6,13 +6,14 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
+use super::value_type::ValueType;
 use crate::{
-    cli::trial::{Run, Trial},
     model::{
-        arguments::{Argument, Format},
+        arguments::Argument,
         content::{Body, Message, Rendered},
         prompt::{Example, Prompt},
     },
+    review::examples::{ExampleRun, PromptRuns},
 };
 
 pub(super) const FORMAT: u64 = 1;
@@ -44,14 +45,14 @@ pub(super) struct LockedPrompt {
     pub(super) examples: Vec<LockedExample>,
 }
 
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct LockedArgument {
     pub(super) name: String,
     pub(super) title: Option<Text>,
     pub(super) description: Option<Text>,
     #[serde(rename = "type")]
-    pub(super) kind: String,
+    pub(super) value_type: ValueType,
     #[serde(default)]
     pub(super) required: bool,
     #[serde(default)]
@@ -87,7 +88,7 @@ pub(super) struct LockedMessage {
 }
 
 /// In the file, a string or an array of lines.
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(from = "Lines")]
 pub(super) struct Text(pub(super) String);
 
@@ -109,7 +110,7 @@ impl From<Lines> for Text {
 
 /// In the file, a string of JSON, since TOML has no `null`. It is compared as text, because a float
 /// may not read back to the same bits.
-#[derive(Debug, PartialEq, Deserialize)]
+#[derive(Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(try_from = "String")]
 pub(super) struct Json(pub(super) String);
 
@@ -141,25 +142,13 @@ impl Json {
 }
 
 impl Lock {
-    /// Fails with a sentence for each example that failed.
-    pub(super) fn of(trials: &[Trial]) -> Result<Self, Vec<String>> {
-        let mut failures = Vec::new();
-        for trial in trials {
-            let (place, name) = (trial.prompt.location(), trial.prompt.name());
-            failures.extend(
-                trial
-                    .failures()
-                    .map(|why| format!("{place}: {name}: {why}")),
-            );
-        }
-        if !failures.is_empty() {
-            return Err(failures);
-        }
-        let entry = |trial: &Trial| (trial.prompt.name().to_owned(), prompt(trial));
-        Ok(Self {
+    /// The lock of these prompts, whose examples have all run without failing.
+    pub(super) fn of(prompts: &[PromptRuns]) -> Self {
+        let entry = |runs: &PromptRuns| (runs.prompt.name().to_owned(), prompt(runs));
+        Self {
             format: FORMAT,
-            prompts: trials.iter().map(entry).collect(),
-        })
+            prompts: prompts.iter().map(entry).collect(),
+        }
     }
 }
 
@@ -183,8 +172,8 @@ fn sort_keys(map: &mut Map<String, Value>) {
     map.values_mut().for_each(Value::sort_all_objects);
 }
 
-fn prompt(trial: &Trial) -> LockedPrompt {
-    let prompt = &*trial.prompt;
+fn prompt(runs: &PromptRuns) -> LockedPrompt {
+    let prompt = &*runs.prompt;
     let descriptor = descriptor(prompt);
     let icons = (!prompt.icons().is_empty()).then(|| {
         let mut whole: Value = serde_json::from_str(&descriptor).unwrap_or_default();
@@ -193,7 +182,7 @@ fn prompt(trial: &Trial) -> LockedPrompt {
     let mut schema = prompt.input_schema();
     let definitions = schema["$defs"].as_object().and_then(Json::unless_empty);
     let argument = |one: &Argument| argument(one, schema["properties"][one.name()].take());
-    let examples = prompt.examples().iter().zip(trial.runs.iter().flatten());
+    let examples = prompt.examples().iter().zip(runs.examples.iter().flatten());
     LockedPrompt {
         title: text(prompt.title()),
         description: text(prompt.description()),
@@ -201,7 +190,7 @@ fn prompt(trial: &Trial) -> LockedPrompt {
         tags: sorted(prompt.tags()),
         scopes: sorted(prompt.scopes()),
         has_visibility_rule: prompt.about.visible.is_some(),
-        is_tool: trial.is_tool,
+        is_tool: runs.is_tool,
         icons,
         meta: Json::unless_empty(prompt.meta()),
         definitions,
@@ -228,11 +217,7 @@ fn argument(argument: &Argument, mut schema: Value) -> LockedArgument {
         name: argument.name().to_owned(),
         title: text(argument.title()),
         description: text(argument.description()),
-        kind: match argument.format {
-            // Unlike text, it can refuse a value.
-            Format::Custom => argument.type_name().replace("text", "parsed text"),
-            _ => argument.type_name(),
-        },
+        value_type: ValueType::of(argument),
         required: argument.is_required(),
         allow_empty: argument.allow_empty,
         choices: argument.choices().map(str::to_owned).collect(),
@@ -241,10 +226,10 @@ fn argument(argument: &Argument, mut schema: Value) -> LockedArgument {
     }
 }
 
-fn example((example, run): (&Example, &Run)) -> LockedExample {
+fn example((example, run): (&Example, &ExampleRun)) -> LockedExample {
     let given = example.arguments.iter().cloned();
     let asks = run.questions.iter().cloned().map(|(key, mut params)| {
-        // It usually holds a value that is new each time.
+        // A question's URL usually holds a token that is new each time.
         params.as_object_mut().map(|params| params.remove("url"));
         (key, Json::of(params))
     });
@@ -278,20 +263,20 @@ fn message(message: &Message) -> LockedMessage {
         Body::Link(_) => (None, None),
     };
     let is_bare = content.as_text().is_some() && content.annotations().is_none();
-    let shell = (!is_bare).then(|| {
+    let envelope = (!is_bare).then(|| {
         let mut json = Vec::new();
         content.write_json(&mut json, None);
-        let mut shell: Value = serde_json::from_slice(&json).unwrap_or_default();
+        let mut envelope: Value = serde_json::from_slice(&json).unwrap_or_default();
         for holder in ["", "/resource"] {
-            if let Some(Value::Object(fields)) = shell.pointer_mut(holder) {
+            if let Some(Value::Object(fields)) = envelope.pointer_mut(holder) {
                 fields.retain(|key, _| !matches!(&**key, "text" | "data" | "blob"));
             }
         }
-        Json::of(shell)
+        Json::of(envelope)
     });
     LockedMessage {
         role: message.role.as_str().to_owned(),
-        content: shell,
+        content: envelope,
         bytes: data.map(|data| data.len() as u64),
         hash: data.map(|data| hash(data)),
         text: text(words),

@@ -6,8 +6,8 @@ use mcp_prompt_checks::spelling::folded;
 use serde_json::Value;
 
 use super::{
+    contents::{Json, LockedArgument},
     drift::Changes,
-    model::{Json, LockedArgument},
 };
 
 pub(super) fn compare(old: &[LockedArgument], new: &[LockedArgument], changes: &mut Changes) {
@@ -16,14 +16,15 @@ pub(super) fn compare(old: &[LockedArgument], new: &[LockedArgument], changes: &
     let mut places = Vec::new();
     for (index, before) in old.iter().enumerate() {
         let name = &before.name;
-        let is_heir =
-            |new: &&LockedArgument| new.kind == before.kind && find(old, &new.name).is_none();
-        let place = match (find(new, name), new.get(index).filter(is_heir)) {
+        let is_renamed = |new: &&LockedArgument| {
+            new.value_type == before.value_type && find(old, &new.name).is_none()
+        };
+        let place = match (find(new, name), new.get(index).filter(is_renamed)) {
             (Some(place), _) => place,
-            (None, Some(heir)) => {
+            (None, Some(renamed)) => {
                 changes.add(
                     true,
-                    format!("the argument `{name}` was renamed to `{}`", heir.name),
+                    format!("the argument `{name}` was renamed to `{}`", renamed.name),
                 );
                 index
             }
@@ -77,12 +78,12 @@ fn compare_one(old: &LockedArgument, new: &LockedArgument, changes: &mut Changes
         };
         changes.add(old.allow_empty, format!("{name} {takes} empty text"));
     }
-    if old.kind != new.kind {
+    if old.value_type != new.value_type {
         let what = format!(
             "the type of {name} changed from {} to {}",
-            old.kind, new.kind
+            old.value_type, new.value_type
         );
-        changes.add(!is_wider(&old.kind, &new.kind), what);
+        changes.add(!new.value_type.takes_all_of(&old.value_type), what);
     }
     if !old.choices.is_empty() && !new.choices.is_empty() {
         for choice in unknown_to(new, old) {
@@ -93,7 +94,7 @@ fn compare_one(old: &LockedArgument, new: &LockedArgument, changes: &mut Changes
         }
     }
     let (before, after) = (old.schema.value(), new.schema.value());
-    if old.kind.ends_with("JSON") && old.kind == new.kind {
+    if old.value_type.is_json() && old.value_type == new.value_type {
         // Whether one schema accepts all that another does is not worked out; assume the worst.
         if constraints(&old.schema) != constraints(&new.schema) {
             let what = format!("the schema of {name} changed");
@@ -119,16 +120,6 @@ fn compare_one(old: &LockedArgument, new: &LockedArgument, changes: &mut Changes
     changes.wording(&format!("the title of {name}"), &old.title, &new.title);
     let what = format!("the description of {name}");
     changes.wording(&what, &old.description, &new.description);
-}
-
-/// Whether the new type reads all text that the old one did. Limits are compared apart.
-fn is_wider(old: &str, new: &str) -> bool {
-    match (old.strip_prefix("list of "), new.strip_prefix("list of ")) {
-        (Some(old), Some(new)) => is_wider(old, new),
-        // Text with a comma would become several items.
-        (None, Some(new)) => old != "text" && (old == new || is_wider(old, new)),
-        (_, None) => new == "text" || (old, new) == ("whole number", "number"),
-    }
 }
 
 /// The spellings that `other` accepts and `argument` does not.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::failure::cause;
 use crate::{
+    error::{Problem, ProblemKind},
     model::{
         content::Rendered,
         context::Principal,
@@ -18,41 +18,51 @@ use crate::{
 const STAND_IN: &str = "example";
 
 /// A prompt, and how each of its examples went.
-pub(super) struct Trial {
-    pub(super) prompt: Arc<Prompt>,
-    pub(super) is_tool: bool,
-    pub(super) runs: Vec<Result<Run, String>>,
+pub(crate) struct PromptRuns {
+    pub(crate) prompt: Arc<Prompt>,
+    pub(crate) is_tool: bool,
+    pub(crate) examples: Vec<Result<ExampleRun, String>>,
 }
 
 #[derive(Default)]
-pub(super) struct Run {
+pub(crate) struct ExampleRun {
     /// Absent when the prompt cannot go on without answers.
-    pub(super) rendered: Option<Rendered>,
+    pub(crate) rendered: Option<Rendered>,
     /// The key and `params` of each question in the first round.
-    pub(super) questions: Vec<(String, Value)>,
-    /// The server's caller would not do, so it got a principal or scopes that it lacks.
-    pub(super) has_stand_in: bool,
+    pub(crate) questions: Vec<(String, Value)>,
+    /// Whether it ran for a made-up caller, because the server's own lacks a principal or a scope.
+    pub(crate) has_stand_in: bool,
 }
 
-impl Trial {
+impl PromptRuns {
+    /// A problem of this prompt's, at its place in the source.
+    pub(crate) fn problem(&self, message: String) -> Problem {
+        let location = self.prompt.location();
+        Problem {
+            prompt: Some(self.prompt.name().to_owned()),
+            place: Some((location.file.to_string(), location.line)),
+            ..Problem::new(ProblemKind::Definition, message)
+        }
+    }
+
     /// Each result, with the number of its example.
-    pub(super) fn results(&self) -> impl Iterator<Item = (usize, &Rendered)> {
-        let numbered = (1..).zip(&self.runs);
+    pub(crate) fn results(&self) -> impl Iterator<Item = (usize, &Rendered)> {
+        let numbered = (1..).zip(&self.examples);
         numbered.filter_map(|(number, run)| Some((number, run.as_ref().ok()?.rendered.as_ref()?)))
     }
 
     /// A sentence for each example that failed.
-    pub(super) fn failures(&self) -> impl Iterator<Item = String> {
-        (1..).zip(&self.runs).filter_map(|(number, run)| {
+    pub(crate) fn failures(&self) -> impl Iterator<Item = String> {
+        (1..).zip(&self.examples).filter_map(|(number, run)| {
             let problem = run.as_ref().err()?;
             Some(format!("example {number} fails: {problem}"))
         })
     }
 
     /// A sentence for each example that was not simply rendered for the server's caller.
-    pub(super) fn caveats(&self) -> Vec<String> {
+    pub(crate) fn caveats(&self) -> Vec<String> {
         let mut caveats = Vec::new();
-        for (number, run) in (1..).zip(&self.runs) {
+        for (number, run) in (1..).zip(&self.examples) {
             let Ok(run) = run else { continue };
             if run.has_stand_in {
                 caveats.push(format!("example {number} ran for a stand-in caller"));
@@ -69,25 +79,30 @@ impl Trial {
     }
 }
 
-/// In the order of their names. Examples run one at a time, so that shared state sees one order.
-pub(super) async fn of_every_prompt(server: &Server) -> Vec<Trial> {
+/// Runs the examples of every prompt, in the order of the prompts' names. They run one at a time,
+/// so that results which depend on shared state are the same each time.
+pub(crate) async fn run_all(server: &Server) -> Vec<PromptRuns> {
     let catalog = server.catalog();
-    let mut trials = Vec::new();
+    let mut all = Vec::new();
     for prompt in catalog.snapshot().sorted(Listing::Prompts) {
-        let mut runs = Vec::new();
+        let mut examples = Vec::new();
         for example in prompt.examples() {
-            runs.push(run(server, prompt, example).await);
+            examples.push(run(server, prompt, example).await);
         }
-        trials.push(Trial {
+        all.push(PromptRuns {
             prompt: prompt.clone(),
             is_tool: catalog.rules.is_tool(prompt),
-            runs,
+            examples,
         });
     }
-    trials
+    all
 }
 
-async fn run(server: &Server, prompt: &Arc<Prompt>, example: &Example) -> Result<Run, String> {
+async fn run(
+    server: &Server,
+    prompt: &Arc<Prompt>,
+    example: &Example,
+) -> Result<ExampleRun, String> {
     let request = |server: &Server| {
         let arguments = example.arguments.iter().map(|(name, text)| (name, text));
         server.request_even_if_hidden(prompt).arguments(arguments)
@@ -109,7 +124,7 @@ async fn run(server: &Server, prompt: &Arc<Prompt>, example: &Example) -> Result
     let caller = server.caller.clone();
     let server = server.with_caller(caller.with_principal(principal.with_scopes(lacking)));
     match render(|| request(&server)).await {
-        Ok(run) => Ok(Run {
+        Ok(run) => Ok(ExampleRun {
             has_stand_in: true,
             ..run
         }),
@@ -121,9 +136,10 @@ async fn run(server: &Server, prompt: &Arc<Prompt>, example: &Example) -> Result
     }
 }
 
-/// Examples hold no answers. One that asks is run again as for a host that cannot be asked.
-async fn render(request: impl Fn() -> GetRequest) -> Result<Run, CallError> {
-    let mut run = Run::default();
+/// Renders an example. Examples hold no answers, so the questions of one that asks are recorded, and
+/// it runs again as for a host that cannot ask.
+async fn render(request: impl Fn() -> GetRequest) -> Result<ExampleRun, CallError> {
+    let mut run = ExampleRun::default();
     #[cfg(feature = "input")]
     match request()
         .supporting(crate::model::input::InputSupport::ALL)
@@ -136,16 +152,24 @@ async fn render(request: impl Fn() -> GetRequest) -> Result<Run, CallError> {
         }
         crate::server::Outcome::InputRequired { questions, .. } => {
             let keyed = |one: &crate::model::input::Question| {
-                (one.key().into(), super::questions::params(one))
+                (
+                    one.key().into(),
+                    serde_json::from_str(one.params()).unwrap_or_default(),
+                )
             };
             run.questions = questions.iter().map(keyed).collect();
         }
     }
     match request().render().await {
         Ok(rendered) => run.rendered = Some(rendered),
-        // It may refuse such a host. Only a fault of the server's has a detail.
+        // A prompt that needs its answers refuses this run, which is not a fault of the server's.
         Err(error) if !run.questions.is_empty() && error.detail().is_none() => {}
         Err(error) => return Err(error),
     }
     Ok(run)
+}
+
+/// Why a request failed, with the detail that an author may see and a remote caller may not.
+pub(crate) fn cause(error: &CallError) -> &str {
+    error.detail().unwrap_or(error.message())
 }

@@ -1,0 +1,108 @@
+//! `check`: renders every example, and finds what would trouble users or hosts.
+
+use super::{
+    examples::{self, PromptRuns},
+    hosts::Rule,
+    lints,
+};
+use crate::{
+    error::{Error, Problem},
+    server::Server,
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Severity {
+    Error,
+    Warning,
+    /// Says what was not covered, and never fails the check.
+    Note,
+}
+
+impl Severity {
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+}
+
+pub(crate) struct Finding {
+    pub(crate) problem: Problem,
+    pub(crate) severity: Severity,
+    /// A stable name for the kind of finding, such as `no-description`.
+    pub(crate) rule: &'static str,
+    /// For `--host`, the rule of the host that it is about.
+    pub(crate) host: Option<&'static Rule>,
+}
+
+pub(crate) struct Report {
+    pub(crate) prompts: Vec<PromptRuns>,
+    pub(crate) findings: Vec<Finding>,
+}
+
+impl Report {
+    /// Checks every prompt of the server, against these rules of hosts too.
+    pub(crate) async fn of(server: &Server, rules: &[&'static Rule]) -> Self {
+        let prompts = examples::run_all(server).await;
+        let (mut findings, mut names) = (Vec::new(), lints::SeenNames::default());
+        for (position, runs) in prompts.iter().enumerate() {
+            let prompt = &runs.prompt;
+            let mut add = |severity, rule, message, host| {
+                findings.push(Finding {
+                    problem: runs.problem(message),
+                    severity,
+                    rule,
+                    host,
+                });
+            };
+            for message in runs.failures() {
+                add(Severity::Error, "example-fails", message, None);
+            }
+            let warnings = lints::in_declaration(prompt, &mut names).into_iter();
+            for (rule, message) in warnings.chain(lints::in_results(runs)) {
+                add(Severity::Warning, rule, message, None);
+            }
+            for &rule in rules {
+                if let Some(message) = rule.apply(runs, position >= server.limits().page_size) {
+                    add(Severity::Warning, rule.case.name(), message, Some(rule));
+                }
+            }
+            for message in runs.caveats() {
+                add(Severity::Note, "coverage", message, None);
+            }
+        }
+        Self { prompts, findings }
+    }
+
+    pub(crate) fn count(&self, severity: Severity) -> usize {
+        let findings = self.findings.iter();
+        findings.filter(|one| one.severity == severity).count()
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Server {
+    /// Does what `check --strict` does, for a test: renders every example, and looks for problems.
+    ///
+    /// ```
+    /// use mcp_prompt::{Prompt, Server};
+    ///
+    /// # #[tokio::main] async fn main() -> Result<(), mcp_prompt::Error> {
+    /// let undescribed = Prompt::builder("greet").render(|_| "Say hello.");
+    /// let server = Server::builder("greetings", "1.0.0").prompts([undescribed]).build()?;
+    /// let error = server.check_prompts().await.unwrap_err();
+    /// assert!(error.to_string().ends_with("`greet`: it has no description"));
+    /// # Ok(()) }
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Each error and warning, with its file and line.
+    pub async fn check_prompts(&self) -> Result<(), Error> {
+        let findings = Report::of(self, &[]).await.findings.into_iter();
+        let problems = findings.filter(|one| one.severity != Severity::Note);
+        Error::unless_empty(problems.map(|one| one.problem).collect())
+    }
+}
