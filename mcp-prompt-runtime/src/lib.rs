@@ -42,7 +42,7 @@ pub use model::input::{Answer, AskError, InputSupport, Question, QuestionKind, R
 pub use model::template::TemplateValues;
 pub use model::{
     arguments::{Argument, ArgumentType, Choice, UnknownChoice},
-    completion::{Completion, Ranked, Suggestions},
+    completion::{Candidates, Completion, Ranked, Suggestions},
     content::{
         Annotations, Blob, Body, Content, IntoRendered, Message, Rendered, ResourceLink, Role,
         untrusted,

@@ -4,6 +4,7 @@ mod builder;
 mod completion;
 mod descriptors;
 mod flatten;
+mod indexed;
 mod injection;
 mod lists;
 mod properties;

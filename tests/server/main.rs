@@ -6,6 +6,7 @@ mod audit;
 mod building;
 mod content;
 mod forms;
+mod large_catalog;
 mod live_catalog;
 mod log;
 mod paging;

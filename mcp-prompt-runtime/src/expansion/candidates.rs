@@ -3,21 +3,22 @@
 use std::{
     fmt::{Display, Write},
     marker::PhantomData,
+    ops::Deref,
 };
 
 use super::probe::refusal;
-use crate::model::completion::{Ranked, Suggestions};
+use crate::model::completion::{Candidates, Ranked, Suggestions};
 
-pub struct Candidates<C, const RUNG: u8>(PhantomData<C>);
-super::rungs!(Candidates[C]: 0 1 2 3);
+pub struct HookValue<C, const RUNG: u8>(PhantomData<C>);
+super::rungs!(HookValue[C]: 0 1 2 3);
 
 /// Starts probing the type of a hook's value.
-pub fn candidates_of<C>(_: &C) -> Candidates<C, 0> {
-    Candidates(PhantomData)
+pub fn candidates_of<C>(_: &C) -> HookValue<C, 0> {
+    HookValue(PhantomData)
 }
 
 // A `Result` iterates as nothing when it fails, which would hide the failure.
-impl<T, E> Candidates<Result<T, E>, 0> {
+impl<T, E> HookValue<Result<T, E>, 0> {
     pub fn offer(&self, _: Result<T, E>, _: &mut Suggestions)
     where
         E: Handled,
@@ -25,7 +26,7 @@ impl<T, E> Candidates<Result<T, E>, 0> {
     }
 }
 
-impl<T, E> Candidates<Ranked<Result<T, E>>, 0> {
+impl<T, E> HookValue<Ranked<Result<T, E>>, 0> {
     pub fn offer(&self, _: Ranked<Result<T, E>>, _: &mut Suggestions)
     where
         E: Handled,
@@ -33,25 +34,48 @@ impl<T, E> Candidates<Ranked<Result<T, E>>, 0> {
     }
 }
 
-impl<C: IntoIterator<Item: Display>> Candidates<Ranked<C>, 1> {
+/// [`Candidates`], or any chain of references, `Arc`s and guards that leads to one.
+pub trait Indexed {
+    fn candidates(&self) -> &Candidates;
+}
+
+impl Indexed for Candidates {
+    fn candidates(&self) -> &Candidates {
+        self
+    }
+}
+
+impl<T: Deref<Target: Indexed>> Indexed for T {
+    fn candidates(&self) -> &Candidates {
+        (**self).candidates()
+    }
+}
+
+impl<C: Indexed> HookValue<C, 1> {
+    pub fn offer(&self, indexed: C, suggestions: &mut Suggestions) {
+        suggestions.offer_all(indexed.candidates());
+    }
+}
+
+impl<C: IntoIterator<Item: Display>> HookValue<Ranked<C>, 1> {
     pub fn offer(&self, candidates: Ranked<C>, suggestions: &mut Suggestions) {
         each_as_text(candidates.0, |text| suggestions.offer_ranked(text));
     }
 }
 
-impl<C: IntoIterator<Item = T>, T: AsRef<str>> Candidates<C, 2> {
+impl<C: IntoIterator<Item = T>, T: AsRef<str>> HookValue<C, 2> {
     pub fn offer(&self, candidates: C, suggestions: &mut Suggestions) {
         suggestions.extend(candidates);
     }
 }
 
-impl<C: IntoIterator<Item = T>, T: Display> Candidates<C, 3> {
+impl<C: IntoIterator<Item = T>, T: Display> HookValue<C, 3> {
     pub fn offer(&self, candidates: C, suggestions: &mut Suggestions) {
         each_as_text(candidates, |text| suggestions.offer(text));
     }
 }
 
-impl<C> Candidates<C, 4> {
+impl<C> HookValue<C, 4> {
     pub fn offer(&self, _: C, _: &mut Suggestions)
     where
         C: YieldsCandidates,

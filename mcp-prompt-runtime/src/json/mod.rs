@@ -146,13 +146,6 @@ fn split_piece(text: &str) -> (&str, &str) {
     split.unwrap_or((text, ""))
 }
 
-pub(crate) fn bytes_to_escape(text: &str) -> usize {
-    let is_special = |&byte: &u8| u8::from(matches!(byte, b'"' | b'\\' | 0..0x20));
-    // Summed as bytes, which is what makes it vectorise well.
-    let count = |piece: &[u8]| usize::from(piece.iter().map(is_special).sum::<u8>());
-    text.as_bytes().chunks(128).map(count).sum()
-}
-
 /// The length of `text` once escaped, without its quotes.
 pub(crate) fn escaped_len(text: &str) -> usize {
     let width = |byte| match byte {

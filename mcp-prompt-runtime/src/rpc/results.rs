@@ -117,9 +117,8 @@ fn write_completion(
     match result {
         Err(error) => replier.error(out, error),
         Ok(completion) => replier.result(out, |out| {
-            completion
-                .kept
-                .write(out.raw(r#","completion":{"values":"#));
+            out.raw(r#","completion":{"values":"#)
+                .array(completion.values(), |out, value| _ = out.string(value));
             out.raw(r#","total":"#).value(&completion.total());
             out.raw(r#","hasMore":"#)
                 .value(&completion.has_more())

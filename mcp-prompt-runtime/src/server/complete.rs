@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{CallError, Server, checks::check_sizes, contain, trace};
 use crate::{
+    json,
     model::{
         arguments::{Values, reader::unknown},
         completion::Completion,
@@ -69,11 +70,21 @@ impl Server {
             let hook = prompt.arguments()[index].complete(call, &typed);
             let completion = contain::verdict(&prompt, contain::within(limit, hook).await)?;
             match context.limits().result_bytes {
-                most if completion.kept.is_larger_than(most) => {
+                most if is_larger_than(&completion, most) => {
                     Err(CallError::too_large(&prompt, most))
                 }
                 _ => Ok(completion),
             }
         }
     }
+}
+
+/// Whether the values, as JSON, take more than `limit` bytes.
+fn is_larger_than(completion: &Completion, limit: usize) -> bool {
+    let size = |len: fn(&str) -> usize| -> usize {
+        let with_quotes_and_comma = |value| len(value) + 3;
+        completion.values().map(with_quotes_and_comma).sum()
+    };
+    // Escaping makes no byte more than six, so most completions need no closer look.
+    size(str::len).saturating_mul(6) > limit && size(json::escaped_len) > limit
 }

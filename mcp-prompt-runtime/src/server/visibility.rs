@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use mcp_prompt_checks::spelling;
-
 use super::{CallError, ErrorKind, Server, contain};
 use crate::{
     log,
@@ -91,8 +89,8 @@ impl Server {
     /// Built only from what the caller may see, so a hidden prompt reads as an absent one.
     fn unknown(&self, listing: Listing, name: &str) -> CallError {
         let snapshot = self.shared.catalog.snapshot();
-        let names = self.visible(&snapshot, listing).map(|prompt| prompt.name());
-        let hint = spelling::nearest(name, names).map(|name| format!(" Did you mean `{name}`?"));
+        let nearest = snapshot.nearest(listing, name, |prompt| self.may_see(prompt));
+        let hint = nearest.map(|name| format!(" Did you mean `{name}`?"));
         let noun = match listing {
             Listing::Prompts => "prompt",
             Listing::Tools => "tool",

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use mcp_prompt_checks::spelling;
-
 use super::{Argument, BoxFuture, Call, format::Format, list};
 use crate::model::{
     completion::{Completion, Suggestions},
@@ -53,19 +51,11 @@ impl Argument {
                 suggestions.offer_with_aliases("true", &["yes"]);
                 suggestions.offer_with_aliases("false", &["no"]);
             }
-            (None, format) => {
-                let offer = |suggestions: &mut Suggestions| {
-                    for variant in format.variants() {
-                        suggestions.offer_with_aliases(&variant.name, variant.aliases);
-                    }
-                };
-                offer(&mut suggestions);
-                // Reading a choice ignores separators, so `type_s` is on its way to `type-script`.
-                if suggestions.is_empty() {
-                    suggestions = Suggestions::new(&spelling::folded(typed));
-                    offer(&mut suggestions);
+            (None, format) => suggestions.offer_choices(typed, |suggestions| {
+                for variant in format.variants() {
+                    suggestions.offer_with_aliases(&variant.name, variant.aliases);
                 }
-            }
+            }),
         }
         // A host replaces the whole field with the suggestion.
         Ok(suggestions.finish().after(done))

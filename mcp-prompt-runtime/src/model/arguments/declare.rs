@@ -19,7 +19,10 @@ use super::{
     number::{Number, Range},
     parser::{List, Owned, Parser, Scalar, Site, Textual, authors_verdict},
 };
-use crate::model::{completion::Suggestions, error::PromptError};
+use crate::model::{
+    completion::{Candidates, Suggestions},
+    error::PromptError,
+};
 
 /// A type for [`Argument::of`]: `String`, a primitive number, `bool`, a
 /// [`Choice`](crate::Choice), or a `Vec` of one of these.
@@ -121,8 +124,13 @@ impl Argument {
                 .map(str::to_owned)
                 .ok_or_else(|| choice::refusal(site.argument.choices(), text))
         });
-        let format = Format::Choice(choices.into_iter().map(Variant::new).collect());
-        Self::with_parser::<String, _>(name.into(), (parser, format))
+        let choices = Candidates::new(choices);
+        let format = Format::Choice(choices.values().iter().map(Variant::new).collect());
+        let argument = Self::with_parser::<String, _>(name.into(), (parser, format));
+        argument.with_completion(move |_, typed, suggestions| {
+            suggestions.offer_choices(typed, |suggestions| suggestions.offer_all(&choices));
+            Ok(())
+        })
     }
 
     /// A required argument of a `FromStr` type. The type's own error is not passed on.
@@ -232,9 +240,9 @@ impl Argument {
 
     /// Suggests these values, without refusing others.
     pub fn with_suggestions(self, values: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        let values: Vec<String> = values.into_iter().map(Into::into).collect();
+        let candidates = Candidates::new(values);
         self.with_completion(move |_, _, suggestions| {
-            suggestions.extend(&values);
+            suggestions.offer_all(&candidates);
             Ok(())
         })
     }

@@ -1,10 +1,5 @@
 //! How well one candidate matches what was typed, ignoring case.
 
-use super::{
-    letter::{Letter, lower},
-    sieve::{self, Sieve},
-};
-
 /// From best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rank {
@@ -15,156 +10,118 @@ pub(super) enum Rank {
     Subsequence,
 }
 
-pub(super) const RANKS: usize = Rank::Subsequence as usize + 1;
+impl Rank {
+    pub(super) const ALL: [Self; 5] = [
+        Self::Exact,
+        Self::Prefix,
+        Self::WordStart,
+        Self::Substring,
+        Self::Subsequence,
+    ];
+}
 
+/// Ranks candidates against one typed text.
 pub(super) struct Matcher {
-    /// What was typed, in lower case.
-    needle: String,
-    start: Start,
-    /// Made for the first candidate that needs more than a look at its start.
-    search: Option<Search>,
+    /// What was typed, trimmed and in lower case.
+    letters: Vec<char>,
+    lowercase: Lowercase,
+    /// The last candidate that matched, as it is and in lower case. Kept to reuse the memory.
+    characters: Vec<(char, char)>,
 }
 
 impl Matcher {
     pub(super) fn new(typed: &str) -> Self {
-        let needle: String = typed.trim().chars().map(lower).collect();
+        let mut lowercase = Lowercase::default();
         Self {
-            start: Start::of(needle.as_bytes()),
-            needle,
-            search: None,
-        }
-    }
-
-    /// The common case, a few letters that start a longer candidate, in one comparison. It may
-    /// miss such a match, but finds no other kind.
-    pub(super) fn prefix_test(&self) -> impl Fn(&str) -> bool + use<> {
-        let (start, shortest) = (self.start, size_of::<u64>().max(self.needle.len() + 1));
-        move |candidate| candidate.len() >= shortest && start.matches(candidate.as_bytes())
-    }
-
-    /// With `only_exact_matters`, a lesser match may be ranked lower than it deserves.
-    #[inline]
-    pub(super) fn rank(&mut self, candidate: &str, only_exact_matters: bool) -> Option<Rank> {
-        if self.needle.is_empty() {
-            return Some(Rank::Prefix);
-        }
-        // First, so that very long text is never prepared for a search.
-        if candidate.len() < self.needle.len() / char::MAX.len_utf8() {
-            return None;
-        }
-        let search = self.search.get_or_insert_with(|| Search::new(&self.needle));
-        // Every kind of match is a subsequence.
-        match search.sieve.passes(candidate) {
-            true => search.rank(candidate, only_exact_matters),
-            false => None,
-        }
-    }
-}
-
-struct Search {
-    letters: Vec<Letter>,
-    sieve: Box<Sieve>,
-    /// Reused for each candidate that is not ASCII.
-    characters: Vec<char>,
-}
-
-impl Search {
-    fn new(needle: &str) -> Self {
-        let letters: Vec<_> = needle.chars().map(Letter::new).collect();
-        Self {
-            sieve: Sieve::new(&letters),
-            letters,
+            letters: typed.trim().chars().map(|c| lowercase.of(c)).collect(),
+            lowercase,
             characters: Vec::new(),
         }
     }
 
-    /// For a candidate that has passed the sieve.
-    fn rank(&mut self, candidate: &str, only_exact_matters: bool) -> Option<Rank> {
-        let (letters, is_ascii) = (&self.letters, candidate.is_ascii());
-        if !is_ascii || letters.len() > sieve::MOST_LETTERS {
-            let mut rest = candidate.chars();
-            letters
-                .iter()
-                .try_for_each(|letter| rest.find(|&c| letter.is(c)).map(drop))?;
-        }
-        Some(match is_ascii {
-            true if only_exact_matters && candidate.len() > letters.len() => Rank::Subsequence,
-            true => {
-                let ([small, capital, _], bytes) = (letters[0].last_bytes(), candidate.as_bytes());
-                rank_match(letters, bytes, memchr::memchr2_iter(small, capital, bytes))
-            }
-            false => {
-                self.characters.clear();
-                self.characters.extend(candidate.chars());
-                rank_match(letters, &self.characters, 0..self.characters.len())
-            }
-        })
-    }
-}
-
-/// A needle of up to eight bytes as one word, to compare with the start of a candidate.
-#[derive(Clone, Copy)]
-struct Start {
-    word: u64,
-    /// The bits of the needle's bytes, less the one that tells an ASCII letter's case.
-    significant: u64,
-}
-
-impl Start {
-    fn of(needle: &[u8]) -> Self {
-        if needle.len() > size_of::<u64>() {
-            return Self {
-                word: u64::MAX,
-                significant: 0,
-            };
-        }
-        let word_of = |byte: fn(u8) -> u8| {
-            u64::from_le_bytes(std::array::from_fn(|at| {
-                needle.get(at).copied().map_or(0, byte)
-            }))
-        };
-        let significant = word_of(|byte| if byte.is_ascii_lowercase() { !0x20 } else { !0 });
-        Self {
-            word: word_of(|byte| byte) & significant,
-            significant,
-        }
+    pub(super) fn letters(&self) -> &[char] {
+        &self.letters
     }
 
-    /// May miss a match, as when the needle is long or the candidate short.
+    /// A shortcut for the commonest match: ASCII letters that start a longer candidate. When this
+    /// is false, the candidate may still be a prefix match.
     #[inline]
-    fn matches(&self, candidate: &[u8]) -> bool {
-        let start = candidate.first_chunk().copied().map(u64::from_le_bytes);
-        start.is_some_and(|start| start & self.significant == self.word)
+    pub(super) fn is_ascii_prefix(&self, candidate: &str) -> bool {
+        let is_same = |(&letter, byte): (&char, u8)| {
+            byte.is_ascii() && letter == char::from(byte.to_ascii_lowercase())
+        };
+        candidate.len() > self.letters.len()
+            && self.letters.iter().zip(candidate.bytes()).all(is_same)
+    }
+
+    /// The candidate's best rank, or `None` if it does not match.
+    pub(super) fn rank(&mut self, candidate: &str) -> Option<Rank> {
+        if self.letters.is_empty() {
+            return Some(Rank::Prefix);
+        }
+        // Every kind of match is a subsequence, so this one pass rules out most candidates.
+        let mut rest = candidate.chars().map(|c| self.lowercase.of(c));
+        if !self.letters.iter().all(|&letter| rest.any(|c| c == letter)) {
+            return None;
+        }
+
+        self.characters.clear();
+        let pairs = candidate.chars().map(|c| (c, self.lowercase.of(c)));
+        self.characters.extend(pairs);
+        let (characters, letters) = (&self.characters, &self.letters);
+        let mut best = Rank::Subsequence;
+        for (at, window) in characters.windows(letters.len()).enumerate() {
+            if window.iter().map(|(_, lower)| lower).eq(letters) {
+                match at {
+                    0 if characters.len() == letters.len() => return Some(Rank::Exact),
+                    0 => return Some(Rank::Prefix),
+                    _ if starts_word(characters[at - 1].0, characters[at].0) => {
+                        return Some(Rank::WordStart);
+                    }
+                    _ => best = Rank::Substring,
+                }
+            }
+        }
+        Some(best)
     }
 }
 
-/// The rank of a candidate that holds the letters as a subsequence, and as a run at none but
-/// these places.
-fn rank_match<C: Copy + Into<char>>(
-    letters: &[Letter],
-    candidate: &[C],
-    places: impl Iterator<Item = usize>,
-) -> Rank {
-    let mut best = Rank::Subsequence;
-    for (at, window) in places.map_while(|at| Some((at, candidate.get(at..at + letters.len())?))) {
-        if window
-            .iter()
-            .zip(letters)
-            .all(|(&c, letter)| letter.is(c.into()))
-        {
-            best = match at {
-                0 if candidate.len() == letters.len() => return Rank::Exact,
-                0 => return Rank::Prefix,
-                _ if starts_word(candidate[at - 1].into(), candidate[at].into()) => {
-                    return Rank::WordStart;
-                }
-                _ => Rank::Substring,
-            };
+/// Whether `first` starts a word, as `c` does in `a-cat` and `C` in `bobCat`.
+pub(super) fn starts_word(before: char, first: char) -> bool {
+    !before.is_alphanumeric() || (before.is_lowercase() && first.is_uppercase())
+}
+
+/// Puts characters in lower case, one for one, so that positions do not move.
+///
+/// It remembers recent characters outside ASCII, since looking one up in Unicode's tables takes
+/// several times as long as the rest of matching.
+#[derive(Default)]
+pub(super) struct Lowercase {
+    recent: Vec<(char, char)>,
+}
+
+impl Lowercase {
+    const REMEMBERED: usize = 256;
+
+    #[inline]
+    pub(super) fn of(&mut self, c: char) -> char {
+        if c.is_ascii() {
+            return c.to_ascii_lowercase();
+        }
+        match self.recent.get(c as usize % Self::REMEMBERED) {
+            Some(&(seen, lower)) if seen == c => lower,
+            _ => self.look_up(c),
         }
     }
-    best
-}
 
-fn starts_word(before: char, first: char) -> bool {
-    !before.is_alphanumeric() || (before.is_lowercase() && first.is_uppercase())
+    fn look_up(&mut self, c: char) -> char {
+        let lower = match c {
+            // Greek has two small sigmas for one capital.
+            'ς' => 'σ',
+            _ => c.to_lowercase().next().unwrap_or(c),
+        };
+        self.recent.resize(Self::REMEMBERED, Default::default());
+        self.recent[c as usize % Self::REMEMBERED] = (c, lower);
+        lower
+    }
 }

@@ -1,11 +1,11 @@
 //! Ranking and capping the candidates for an argument.
 
-mod kept;
-mod letter;
+mod candidates;
+mod index;
 mod matching;
 mod result;
-mod sieve;
 mod suggestions;
 
+pub use candidates::Candidates;
 pub use result::Completion;
 pub use suggestions::{Ranked, Suggestions};

@@ -1,30 +1,53 @@
 //! What a completion gives its caller.
 
-use std::fmt;
+use std::{fmt, ops::Range};
 
-use super::{kept::Kept, matching::Rank};
-
-/// The suggestions for an argument, best first.
+/// The suggestions for an argument, best first, from [`Server::complete`](crate::Server::complete).
+///
+/// ```
+/// use mcp_prompt::{Argument, Prompt, Server};
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let city = Argument::new("city").with_suggestions(["Oslo", "Lima", "Lisbon"]);
+/// let trip = Prompt::builder("trip").argument(city).render(|_| "Plan a trip.");
+/// let server = Server::builder("travel", "1.0.0").without_registered().prompt(trip).build()?;
+///
+/// let completion = server.complete("trip", "city", "li", []).await?;
+/// assert!(completion.values().eq(["Lima", "Lisbon"]));
+/// assert!(!completion.has_more());
+/// # Ok(()) }
+/// ```
 #[derive(Clone, Default)]
 pub struct Completion {
-    pub(crate) kept: Kept,
+    /// The values share one string, which saves a hundred allocations for each request.
+    pub(super) text: String,
+    /// Where each value is in `text`.
+    pub(super) values: Vec<Range<usize>>,
     pub(super) total: usize,
 }
 
 impl Completion {
-    /// Puts `lead` before every value.
-    pub(crate) fn after(mut self, lead: &str) -> Self {
-        if !lead.is_empty() {
-            for value in std::mem::take(&mut self.kept).values() {
-                self.kept.push(Rank::Exact, &[lead, value].concat());
-            }
+    /// Puts `prefix` before every value.
+    pub(crate) fn after(self, prefix: &str) -> Self {
+        if prefix.is_empty() {
+            return self;
         }
-        self
+        let mut text = String::new();
+        let values = self.values().map(|value| {
+            let start = text.len();
+            text.extend([prefix, value]);
+            start..text.len()
+        });
+        Self {
+            values: values.collect(),
+            text,
+            total: self.total,
+        }
     }
 
     /// At most 100 values.
     pub fn values(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.kept.values()
+        self.values.iter().map(|range| &self.text[range.clone()])
     }
 
     /// How many candidates matched in all.
@@ -34,7 +57,7 @@ impl Completion {
 
     /// Whether more matched than are given.
     pub fn has_more(&self) -> bool {
-        self.total > self.kept.len()
+        self.total > self.values.len()
     }
 }
 

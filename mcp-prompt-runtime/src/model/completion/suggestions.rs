@@ -1,109 +1,171 @@
 //! Keeping the best hundred candidates while counting all that match.
 
-use std::fmt;
+use std::{fmt, ops::Range};
+
+use mcp_prompt_checks::spelling;
 
 use super::{
-    Completion,
-    kept::{Kept, MOST_VALUES},
-    matching::{Matcher, RANKS, Rank},
+    Candidates, Completion,
+    index::{BLOCK_LEN, Search},
+    matching::{Matcher, Rank},
 };
 
+/// The most values that the protocol allows in one reply.
+const MOST_VALUES: usize = 100;
+
 /// Collects the candidates for one completion, and keeps those that best match what was typed.
+///
+/// A hook given to [`Argument::with_completion`](crate::Argument::with_completion) gets one.
+///
+/// ```
+/// use mcp_prompt::Argument;
+///
+/// let branch = Argument::new("branch").with_completion(|_call, _typed, suggestions| {
+///     suggestions.offer("main");
+///     suggestions.extend(["release-1", "release-2"]);
+///     Ok(())
+/// });
+/// assert!(branch.has_completion());
+/// ```
 pub struct Suggestions {
     matcher: Matcher,
-    kept: Kept,
-    /// How many of each rank are kept.
-    counts: [usize; RANKS],
-    /// The ranks from this one on can no longer reach the best hundred.
-    first_unwanted: usize,
+    /// The stored candidates, end to end.
+    text: String,
+    /// The rank of each stored candidate, and where it is in `text`.
+    stored: Vec<(Rank, Range<usize>)>,
+    /// For each rank, how many stored candidates have that rank or a better one.
+    at_least_as_good: [usize; Rank::ALL.len()],
+    /// How many candidates matched, stored or not.
     total: usize,
-    /// The default, if it leads.
-    leader: Option<String>,
+    /// The argument's default, if it was put first.
+    default: Option<String>,
 }
 
 impl Suggestions {
     pub(crate) fn new(typed: &str) -> Self {
         Self {
             matcher: Matcher::new(typed),
-            kept: Kept::for_a_page(),
-            counts: [0; RANKS],
-            first_unwanted: RANKS,
+            text: String::with_capacity(MOST_VALUES * 24),
+            stored: Vec::with_capacity(MOST_VALUES),
+            at_least_as_good: Default::default(),
             total: 0,
-            leader: None,
-        }
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.total == 0
-    }
-
-    /// Puts the default first. It is skipped if it is offered again.
-    pub(crate) fn lead_with(&mut self, default: &str) {
-        self.count(Rank::Exact, default);
-        self.leader = Some(default.to_owned());
-    }
-
-    /// Offers a name at the best rank that it or one of its aliases has.
-    pub(crate) fn offer_with_aliases(&mut self, name: &str, aliases: &[&str]) {
-        let spellings = aliases.iter().chain([&name]);
-        let ranks = spellings.filter_map(|spelling| self.matcher.rank(spelling, false));
-        if let Some(rank) = ranks.min() {
-            self.count(rank, name);
+            default: None,
         }
     }
 
     /// Offers a candidate, which is dropped unless it matches. Ties keep the order of offering.
-    #[inline(never)]
+    #[inline]
     pub fn offer(&mut self, candidate: &str) {
-        let only_exact_matters = !self.wants(Rank::Prefix);
-        if let Some(rank) = self.matcher.rank(candidate, only_exact_matters) {
-            self.count(rank, candidate);
+        if self.matcher.is_ascii_prefix(candidate) {
+            self.add(Rank::Prefix, candidate);
+        } else if let Some(rank) = self.matcher.rank(candidate) {
+            self.add(rank, candidate);
+        }
+    }
+
+    /// Offers every value of an indexed list.
+    pub fn offer_all(&mut self, candidates: &Candidates) {
+        let values = candidates.values();
+        match (self.matcher.letters(), candidates.index()) {
+            ([first, rest @ ..], Some(index)) => {
+                if let Some(search) = index.search(*first, rest) {
+                    self.add_found(values, search);
+                }
+            }
+            // Empty text matches everything equally, so the first values fill the page.
+            ([], _) if self.default.is_none() && values.len() > MOST_VALUES => {
+                self.extend(&values[..MOST_VALUES]);
+                self.total += values.len() - MOST_VALUES;
+            }
+            _ => self.extend(values),
         }
     }
 
     /// Adds a candidate that was matched and ordered elsewhere, as by a database search.
     pub fn offer_ranked(&mut self, candidate: &str) {
-        self.count(Rank::Exact, candidate);
+        self.add(Rank::Exact, candidate);
     }
 
-    /// Marked so that the loop around it keeps its own values in registers.
-    #[cold]
-    fn offer_aside(&mut self, candidate: &str) {
-        self.offer(candidate);
+    /// Puts the default first. It is skipped if it is offered again.
+    pub(crate) fn lead_with(&mut self, default: &str) {
+        self.add(Rank::Exact, default);
+        self.default = Some(default.to_owned());
     }
 
-    fn wants(&self, rank: Rank) -> bool {
-        (rank as usize) < self.first_unwanted
-    }
-
-    #[inline]
-    fn count(&mut self, rank: Rank, candidate: &str) {
-        if self.leader.as_deref() == Some(candidate) {
-            return;
+    /// Offers a name at the best rank that it or one of its aliases has.
+    pub(crate) fn offer_with_aliases(&mut self, name: &str, aliases: &[impl AsRef<str>]) {
+        let spellings = aliases.iter().map(AsRef::as_ref).chain([name]);
+        let ranks = spellings.filter_map(|spelling| self.matcher.rank(spelling));
+        if let Some(rank) = ranks.min() {
+            self.add(rank, name);
         }
-        self.total += 1;
-        if self.wants(rank) {
-            self.kept.push(rank, candidate);
-            self.counts[rank as usize] += 1;
-            if self.kept.len() >= MOST_VALUES {
-                self.narrow();
+    }
+
+    /// Calls `offer`, and if nothing matches, calls it again without the separators that were
+    /// typed. Reading a choice ignores them, so `type_s` is on its way to `type-script`.
+    pub(crate) fn offer_choices(&mut self, typed: &str, offer: impl Fn(&mut Self)) {
+        offer(self);
+        if self.total == 0 {
+            self.matcher = Matcher::new(&spelling::folded(typed));
+            offer(self);
+        }
+    }
+
+    pub(crate) fn finish(mut self) -> Completion {
+        // The sort is stable, so ties keep their order.
+        self.stored.sort_by_key(|&(rank, _)| rank);
+        let best = self.stored.into_iter().take(MOST_VALUES);
+        Completion {
+            text: self.text,
+            values: best.map(|(_, range)| range).collect(),
+            total: self.total,
+        }
+    }
+
+    /// Counts what an index finds among `values`, and stores the best.
+    fn add_found(&mut self, values: &[String], mut search: Search<'_>) {
+        for (block, values) in values.chunks(BLOCK_LEN).enumerate() {
+            let mut unranked = search.matches(block, Rank::Subsequence);
+            self.total += unranked.len();
+            for rank in Rank::ALL {
+                if unranked.is_empty() || self.room_for(rank) == 0 {
+                    break;
+                }
+                let worse = match rank {
+                    Rank::Subsequence => Default::default(),
+                    _ => unranked.without(search.matches(block, rank)),
+                };
+                for offset in unranked.without(worse).offsets().take(self.room_for(rank)) {
+                    self.store(rank, &values[offset]);
+                }
+                unranked = worse;
             }
         }
     }
 
-    fn narrow(&mut self) {
-        let mut better = 0;
-        let is_open = |count: &&usize| {
-            better += **count;
-            better < MOST_VALUES
-        };
-        self.first_unwanted = self.counts.iter().take_while(is_open).count();
+    /// Counts a match, and stores it if it can be among the best.
+    #[inline]
+    fn add(&mut self, rank: Rank, candidate: &str) {
+        if self.default.as_deref() != Some(candidate) {
+            self.total += 1;
+            if self.room_for(rank) > 0 {
+                self.store(rank, candidate);
+            }
+        }
     }
 
-    pub(crate) fn finish(self) -> Completion {
-        Completion {
-            kept: self.kept.best(),
-            total: self.total,
+    /// How many more candidates of this rank can be among the best.
+    #[inline]
+    fn room_for(&self, rank: Rank) -> usize {
+        MOST_VALUES.saturating_sub(self.at_least_as_good[rank as usize])
+    }
+
+    fn store(&mut self, rank: Rank, candidate: &str) {
+        let start = self.text.len();
+        self.text.push_str(candidate);
+        self.stored.push((rank, start..self.text.len()));
+        for count in &mut self.at_least_as_good[rank as usize..] {
+            *count += 1;
         }
     }
 }
@@ -111,24 +173,9 @@ impl Suggestions {
 /// Offers each candidate in turn.
 impl<T: AsRef<str>> Extend<T> for Suggestions {
     fn extend<I: IntoIterator<Item = T>>(&mut self, candidates: I) {
-        let is_prefix = self.matcher.prefix_test();
-        let mut candidates = candidates.into_iter();
-        while self.wants(Rank::Prefix) || self.leader.is_some() {
-            match candidates.next().as_ref().map(T::as_ref) {
-                Some(text) if is_prefix(text) => self.count(Rank::Prefix, text),
-                Some(text) => self.offer(text),
-                None => return,
-            }
-        }
-        // The page is full of such matches, so the rest of them are only counted.
-        let mut prefixed = 0;
         for candidate in candidates {
-            match candidate.as_ref() {
-                text if is_prefix(text) => prefixed += 1,
-                text => self.offer_aside(text),
-            }
+            self.offer(candidate.as_ref());
         }
-        self.total += prefixed;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 
-/// Around the name, so that other text, and a cursor cut short, are refused.
+/// What surrounds the name in a cursor. Other text, or a cursor cut short, lacks it and is refused.
 const FRAME: (&str, &str) = ("after(", ")");
 
 pub(crate) fn cursor_after(name: &str) -> String {

@@ -2,8 +2,9 @@
 
 mod cursor;
 mod descriptor;
-mod names;
+mod next;
 mod rules;
+mod similar;
 mod snapshot;
 mod update;
 mod wording;
@@ -22,7 +23,7 @@ use crate::{error::Error, type_map::TypeMap};
 
 pub(crate) struct Catalog {
     current: watch::Sender<Arc<Snapshot>>,
-    /// Updates take turns, while requests go on reading the current snapshot.
+    /// Held during an update, so that updates take turns while requests go on reading.
     updating: Mutex<()>,
     pub(crate) rules: Rules,
 }
@@ -36,7 +37,7 @@ impl Catalog {
         }
     }
 
-    /// For a quick look. An update waits while this is held.
+    /// Borrows the current snapshot. An update waits while this is held, so use it briefly.
     pub(crate) fn peek(&self) -> watch::Ref<'_, Arc<Snapshot>> {
         self.current.borrow()
     }
@@ -51,7 +52,7 @@ impl Catalog {
 
     pub(crate) fn apply(&self, update: Update, states: &TypeMap) -> Result<(), Error> {
         let _turn = self.updating.lock().unwrap_or_else(PoisonError::into_inner);
-        let next = update.applied_to(&self.snapshot(), &self.rules, states)?;
+        let next = next::snapshot_after(update, &self.snapshot(), &self.rules, states)?;
         self.current.send_replace(Arc::new(next));
         Ok(())
     }

@@ -1,8 +1,8 @@
-//! What a server asks of each prompt before it takes it in.
+//! The checks that a prompt must pass to join a server's catalog.
 
 use crate::{error::ProblemKind, model::prompt::Prompt, type_map::TypeMap};
 
-/// The server's settings that bear on every prompt it takes in.
+/// The server's settings that apply to every prompt in its catalog.
 #[derive(Default)]
 pub(crate) struct Rules {
     pub(crate) tool_tags: Vec<String>,

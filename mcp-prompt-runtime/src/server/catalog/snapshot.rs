@@ -6,30 +6,51 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use super::{Detail, Listing, Rules, Wording, names::Names};
+use super::{
+    Detail, Listing, Rules, Wording,
+    similar::{self, LetterPairs},
+};
 use crate::{buffer, model::prompt::Prompt};
 
 /// Room for the rest of a reply, so that a long list is not moved for it.
 const AFTER_LIST: usize = 1 << 10;
 
+/// The overrides for each prompt's name, oldest first.
+pub(super) type Wordings = HashMap<String, Vec<Wording>>;
+
 /// The catalog at one moment.
 #[derive(Default)]
 pub(crate) struct Snapshot {
-    prompts: Shelf,
-    tools: Shelf,
-    pub(super) names: Names,
+    prompts: SortedPrompts,
+    tools: SortedPrompts,
+    /// Sorted by alias.
+    pub(super) aliases: Vec<Alias>,
     /// Kept so that a prompt's replacement gets the deployment's wording too.
-    pub(super) wordings: HashMap<String, Vec<Wording>>,
+    pub(super) wordings: Arc<Wordings>,
     /// Whether any prompt has `scopes` or `visible`.
     pub(crate) has_restrictions: bool,
 }
 
 /// The prompts of one listing, sorted by name.
 #[derive(Default)]
-struct Shelf {
+struct SortedPrompts {
     prompts: Vec<Arc<Prompt>>,
+    /// For each prompt, made when a name is first mistyped.
+    letter_pairs: OnceLock<Vec<LetterPairs>>,
     /// For each [`Detail`], made when first asked for.
     serialised: [OnceLock<Descriptors>; 3],
+}
+
+/// One of a prompt's aliases.
+pub(super) struct Alias {
+    pub(super) prompt: Arc<Prompt>,
+    index: usize,
+}
+
+impl Alias {
+    pub(super) fn name(&self) -> &str {
+        &self.prompt.aliases()[self.index]
+    }
 }
 
 /// All descriptors end to end, each after a comma, so that a run of them is one copy.
@@ -40,39 +61,66 @@ pub(crate) struct Descriptors {
 
 impl Snapshot {
     /// `prompts` are sorted by name.
-    pub(super) fn new(
-        prompts: Vec<Arc<Prompt>>,
-        names: Names,
-        wordings: HashMap<String, Vec<Wording>>,
-        rules: &Rules,
-    ) -> Self {
-        let shelf = |prompts| Shelf {
-            prompts,
-            serialised: Default::default(),
-        };
-        let tools = prompts.iter().filter(|prompt| rules.is_tool(prompt));
-        Self {
-            has_restrictions: prompts.iter().any(|prompt| prompt.is_restricted()),
-            tools: shelf(tools.cloned().collect()),
-            prompts: shelf(prompts),
-            names,
+    pub(super) fn new(prompts: Vec<Arc<Prompt>>, wordings: Arc<Wordings>, rules: &Rules) -> Self {
+        let mut snapshot = Self {
             wordings,
+            ..Self::default()
+        };
+        // One pass, since reaching each prompt in memory is most of what an update costs.
+        for prompt in &prompts {
+            snapshot.has_restrictions |= prompt.is_restricted();
+            if rules.is_tool(prompt) {
+                snapshot.tools.prompts.push(prompt.clone());
+            }
+            for index in 0..prompt.aliases().len() {
+                let prompt = prompt.clone();
+                snapshot.aliases.push(Alias { prompt, index });
+            }
         }
+        snapshot.aliases.sort_by(|a, b| a.name().cmp(b.name()));
+        snapshot.prompts.prompts = prompts;
+        snapshot
     }
 
+    /// The prompt with this name, or else with this alias.
     pub(crate) fn named(&self, name: &str) -> Option<&Arc<Prompt>> {
-        self.names.get(name)
+        self.with_own_name(name).or_else(|| {
+            let at = self.aliases.partition_point(|alias| alias.name() < name);
+            let alias = self.aliases.get(at).filter(|alias| alias.name() == name)?;
+            Some(&alias.prompt)
+        })
+    }
+
+    pub(super) fn with_own_name(&self, name: &str) -> Option<&Arc<Prompt>> {
+        let prompts = self.sorted(Listing::Prompts);
+        let at = prompts.binary_search_by(|prompt| prompt.name().cmp(name));
+        Some(&prompts[at.ok()?])
+    }
+
+    /// The name that `typed` most likely meant, among the prompts that `is_eligible` accepts.
+    pub(crate) fn nearest(
+        &self,
+        listing: Listing,
+        typed: &str,
+        is_eligible: impl Fn(&Prompt) -> bool,
+    ) -> Option<&str> {
+        let listed = self.listed(listing);
+        let pairs = listed.letter_pairs.get_or_init(|| {
+            let names = listed.prompts.iter().map(|prompt| prompt.name());
+            names.map(LetterPairs::of).collect()
+        });
+        similar::nearest(typed, &listed.prompts, pairs, is_eligible)
     }
 
     pub(crate) fn sorted(&self, listing: Listing) -> &[Arc<Prompt>] {
-        &self.shelf(listing).prompts
+        &self.listed(listing).prompts
     }
 
     pub(crate) fn descriptors(&self, listing: Listing, detail: Detail) -> &Descriptors {
-        let shelf = self.shelf(listing);
-        shelf.serialised[detail as usize].get_or_init(|| {
+        let listed = self.listed(listing);
+        listed.serialised[detail as usize].get_or_init(|| {
             let (mut json, mut starts) = (Vec::new(), vec![0]);
-            for prompt in &shelf.prompts {
+            for prompt in &listed.prompts {
                 json.push(b',');
                 prompt.write_descriptor(&mut json, listing, detail);
                 starts.push(json.len());
@@ -81,7 +129,7 @@ impl Snapshot {
         })
     }
 
-    fn shelf(&self, listing: Listing) -> &Shelf {
+    fn listed(&self, listing: Listing) -> &SortedPrompts {
         match listing {
             Listing::Prompts => &self.prompts,
             Listing::Tools => &self.tools,

@@ -4,6 +4,18 @@ use crate::model::prompt::Prompt;
 
 /// A deployment's own words for a descriptor. What is not set stays as the author wrote it, and
 /// empty text leaves a field out.
+///
+/// ```
+/// use mcp_prompt::{Prompt, Server, Wording};
+///
+/// let server = Server::builder("support", "1.0.0")
+///     .without_registered()
+///     .prompt(Prompt::builder("greet").render(|_| "Hello."))
+///     .reword("greet", Wording::new().title("Begrüßung"))
+///     .build()?;
+/// assert_eq!(server.prompt("greet")?.title(), Some("Begrüßung"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Wording {
