@@ -29,6 +29,7 @@ mod error;
 mod json;
 mod limits;
 mod log;
+mod pace;
 mod type_map;
 
 pub use error::{Error, Problem, ProblemKind};

@@ -18,7 +18,7 @@ pub struct Limits {
     pub batch_messages: usize,
     /// Nesting of the JSON in an argument or an answer. Default: 128.
     pub json_depth: usize,
-    /// Time for an async or `blocking` prompt without a `timeout` of its own. Default: 60 s.
+    /// Time for a prompt without a `timeout` of its own. Default: 60 s.
     pub render_time: Duration,
     /// Time for a completion hook. Default: 5 s.
     pub completion_time: Duration,

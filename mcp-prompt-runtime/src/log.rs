@@ -1,6 +1,6 @@
 //! The log: `tracing` events if the program has a subscriber, and otherwise lines on stderr.
 //!
-//! A thread of its own does the writing, since a write blocks for ever once a pipe that nobody
+//! A thread of its own writes those lines, since a write blocks for ever once a pipe that nobody
 //! reads is full. Whoever logs waits for that thread only briefly, so that a log which keeps up
 //! is in order and whole when the process exits.
 
@@ -15,14 +15,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use tracing::{Dispatch, Span, dispatcher, subscriber::NoSubscriber};
+use tracing::{dispatcher, subscriber::NoSubscriber};
 
-/// Entries beyond this many unwritten ones are dropped, and counted.
+/// Lines beyond this many unwritten ones are dropped, and counted.
 const MOST_QUEUED: usize = 1024;
 /// A longer detail is cut, so that the queue's memory is bounded too.
 const LONGEST_DETAIL: usize = 16 << 10;
 /// The longest wait for the writing thread.
-const LONGEST_WAIT: Duration = Duration::from_millis(250);
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
 /// Over time, waiting takes at most one part in this many.
 const WAITING_SHARE: u32 = 20;
 
@@ -31,8 +31,11 @@ static DROPPED: AtomicUsize = AtomicUsize::new(0);
 pub(crate) static COMMAND_PRINTS_FAILURES: AtomicBool = AtomicBool::new(false);
 
 /// Logs a fault of the server's. `class` is a stable word, such as `panic`.
-pub(crate) fn fault(class: &'static str, prompt: Option<&str>, detail: &str) {
-    submit(Entry::new(true, class, prompt, detail));
+pub(crate) fn fault(class: &str, prompt: Option<&str>, detail: &str) {
+    match has_subscriber() {
+        true => tracing::error!(target: "mcp_prompt", class, prompt, detail, "request failed"),
+        false => to_stderr(class, prompt, detail),
+    }
 }
 
 /// Logs the fault that a request's error carries, unless stderr would then show it twice.
@@ -44,86 +47,48 @@ pub(crate) fn failed_request(class: &'static str, prompt: &str, detail: &str) {
 
 /// Logs what an operator should know of and is no fault of the server's, such as a refused caller.
 #[allow(dead_code, reason = "only optional features call it")]
-pub(crate) fn warning(class: &'static str, prompt: Option<&str>, detail: &str) {
-    submit(Entry::new(false, class, prompt, detail));
+pub(crate) fn warning(class: &str, prompt: Option<&str>, detail: &str) {
+    match has_subscriber() {
+        true => tracing::warn!(target: "mcp_prompt", class, prompt, detail),
+        false => to_stderr(class, prompt, detail),
+    }
 }
 
-/// Whether entries become `tracing` events.
+/// Whether the log goes to `tracing`.
 pub(crate) fn has_subscriber() -> bool {
     !dispatcher::get_default(|dispatch| dispatch.is::<NoSubscriber>())
 }
 
-struct Entry {
-    is_fault: bool,
-    class: &'static str,
-    prompt: Option<String>,
-    detail: String,
-    /// The subscriber and the span that were current where it was made.
-    tracing: Option<(Dispatch, Span)>,
-}
-
-impl Entry {
-    fn new(is_fault: bool, class: &'static str, prompt: Option<&str>, detail: &str) -> Self {
-        let current = || (dispatcher::get_default(Dispatch::clone), Span::current());
-        Self {
-            is_fault,
-            class,
-            prompt: prompt.map(str::to_owned),
-            detail: detail.chars().take(LONGEST_DETAIL).collect(),
-            tracing: has_subscriber().then(current),
-        }
-    }
-
-    fn write(&self) {
-        let (class, prompt, detail) = (self.class, self.prompt.as_deref(), self.detail.as_str());
-        let Some((dispatch, span)) = &self.tracing else {
-            let prompt = prompt.map_or_else(String::new, |name| format!(" in prompt {name:?}"));
-            let line = format!("mcp-prompt: {class}{prompt}: {detail:?}\n");
-            // Unlike `eprintln!`, this does not panic when the host has closed stderr.
-            let _ = io::stderr().write_all(line.as_bytes());
-            return;
-        };
-        dispatcher::with_default(dispatch, || {
-            let _entered = span.enter();
-            match self.is_fault {
-                true => {
-                    tracing::error!(target: "mcp_prompt", class, prompt, detail, "request failed")
-                }
-                false => tracing::warn!(target: "mcp_prompt", class, prompt, detail),
-            }
-        });
-    }
-}
-
-fn submit(entry: Entry) {
-    static QUEUE: LazyLock<SyncSender<(Entry, mpsc::Sender<()>)>> = LazyLock::new(|| {
-        let (queue, entries) = mpsc::sync_channel(MOST_QUEUED);
+fn to_stderr(class: &str, prompt: Option<&str>, detail: &str) {
+    static QUEUE: LazyLock<SyncSender<(String, mpsc::Sender<()>)>> = LazyLock::new(|| {
+        let (queue, lines) = mpsc::sync_channel(MOST_QUEUED);
         let thread = thread::Builder::new().name("mcp-log".to_owned());
-        // Without the thread, each entry is counted as dropped.
-        let _ = thread.spawn(|| entries.into_iter().for_each(write_and_tell));
+        // Without the thread, each line is counted as dropped.
+        let _ = thread.spawn(|| lines.into_iter().for_each(write_and_tell));
         queue
     });
+    let prompt = prompt.map_or_else(String::new, |name| format!(" in prompt {name:?}"));
+    let detail: String = detail.chars().take(LONGEST_DETAIL).collect();
     let (tell, written) = mpsc::channel();
-    match QUEUE.try_send((entry, tell)) {
+    match QUEUE.try_send((format!("mcp-prompt: {class}{prompt}: {detail:?}\n"), tell)) {
         Ok(()) => wait_briefly(&written),
         Err(_) => drop(DROPPED.fetch_add(1, Relaxed)),
     }
 }
 
-fn write_and_tell((entry, tell): (Entry, mpsc::Sender<()>)) {
-    entry.write();
+fn write_and_tell((line, tell): (String, mpsc::Sender<()>)) {
+    // Unlike `eprintln!`, this does not panic when the host has closed stderr.
+    let write = |line: &str| drop(io::stderr().write_all(line.as_bytes()));
+    write(&line);
     if let dropped @ 1.. = DROPPED.swap(0, Relaxed) {
-        let detail = format!("{dropped} lines were dropped, since the log was not being read");
-        let notice = Entry {
-            tracing: entry.tracing,
-            ..Entry::new(false, "log", None, &detail)
-        };
-        notice.write();
+        write(&format!(
+            "mcp-prompt: {dropped} lines were dropped while stderr was not read\n"
+        ));
     }
     let _ = tell.send(());
 }
 
-/// Waits out of an allowance that refills slowly, so that a slow log cannot slow the server.
+/// Waits out of an allowance that refills slowly, so that a slow reader cannot slow the server.
 fn wait_briefly(written: &mpsc::Receiver<()>) {
     static FULL_AT: Mutex<Option<Instant>> = Mutex::new(None);
     let full_at = || FULL_AT.lock().unwrap_or_else(PoisonError::into_inner);

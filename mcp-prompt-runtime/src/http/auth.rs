@@ -16,7 +16,7 @@ use crate::{
     json::WriteJson,
     log,
     rpc::RpcError,
-    server::contain::{self, Broke},
+    server::contain::{self, Interrupted},
 };
 
 const WELL_KNOWN: &str = "/.well-known/oauth-protected-resource";
@@ -54,8 +54,8 @@ impl Authentication {
         let principal = match contain::within(limit, hook).await {
             Ok(Ok(principal)) => principal,
             Ok(Err(AuthError(refusal))) => return Err(self.refuse(refusal)),
-            Err(Broke::Panic) => return Err(failed("panic", "panicked")),
-            Err(Broke::Deadline(_)) => return Err(failed("deadline", "took too long")),
+            Err(Interrupted::Deadline(_)) => return Err(failed("deadline", "took too long")),
+            Err(_) => return Err(failed("panic", "panicked")),
         };
         let mut head = Arc::unwrap_or_clone(head);
         head.extensions.insert(principal);

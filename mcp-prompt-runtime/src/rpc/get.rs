@@ -22,10 +22,7 @@ pub(super) type Work = Begun<Result<Outcome, CallError>>;
 
 #[inline]
 pub(super) fn one_round(mut request: GetRequest) -> Work {
-    match request.round_at_once() {
-        Some(outcome) => Begun::Done(outcome),
-        None => Begun::new(Box::pin(async move { request.round().await })),
-    }
+    Begun::new(Box::pin(async move { request.round().await }))
 }
 
 impl Exchange<'_> {

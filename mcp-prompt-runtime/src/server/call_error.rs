@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
+use super::{contain::Interrupted, pool::MOST_THREADS};
 use crate::{
     log,
     model::{
@@ -136,7 +137,32 @@ impl CallError {
         Self::fault(ErrorKind::ResultTooLarge, prompt, &message, message.clone())
     }
 
-    pub(super) fn from_prompt(prompt: &Prompt, error: PromptError) -> Self {
+    /// What the caller is told of how a prompt's code ended.
+    pub(super) fn unless_done<T>(
+        prompt: &Prompt,
+        ended: Result<Result<T, PromptError>, Interrupted>,
+    ) -> Result<T, Self> {
+        let told = |kind, message: String| Self::fault(kind, prompt, &message, message.clone());
+        match ended {
+            Ok(result) => result.map_err(|error| Self::from_prompt(prompt, error)),
+            // The panic hook has the message, which may quote an argument.
+            Err(Interrupted::Panic) => {
+                Err(Self::failed(ErrorKind::Panic, prompt, "panicked".into()))
+            }
+            Err(Interrupted::Deadline(limit)) => Err(told(
+                ErrorKind::Deadline,
+                format!("The prompt did not finish within its limit of {limit:?}."),
+            )),
+            Err(Interrupted::NoThread) => Err(told(
+                ErrorKind::Overloaded,
+                format!(
+                    "The server is at its limit of {MOST_THREADS} slow prompts; try again soon."
+                ),
+            )),
+        }
+    }
+
+    fn from_prompt(prompt: &Prompt, error: PromptError) -> Self {
         #[cfg(feature = "input")]
         if let Failure::Internal(cause) = &error.0
             && let Some(refusal) = Self::from_question(cause.as_ref())

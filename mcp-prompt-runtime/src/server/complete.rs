@@ -1,15 +1,18 @@
 //! The one path that completes an argument.
 
-use std::sync::Arc;
+use std::{
+    pin::pin,
+    sync::Arc,
+    task::{self, Poll, Waker},
+};
 
-use super::{CallError, Server, checks::check_sizes, contain, trace};
+use super::{CallError, Server, checks::check_sizes, contain, plain::PlainRun, trace};
 use crate::{
     json,
     model::{
-        arguments::{Values, reader::unknown},
+        arguments::{Hook, Values, reader::unknown},
         completion::Completion,
         context::Extras,
-        prompt::Call,
     },
     server::catalog::Listing,
 };
@@ -62,13 +65,29 @@ impl Server {
         let (context, limit) = (self.context(extras), limits.completion_time);
         async move {
             let (prompt, index, typed) = prepared?;
-            let call = Call {
-                arguments: prompt.arguments(),
-                values: &others,
-                context: &context,
+            let argument = &prompt.arguments()[index];
+            let ended = if matches!(argument.options().hook, Some(Hook::Inline(_))) {
+                let run = PlainRun {
+                    prompt: &prompt,
+                    hook: Some(index),
+                    values: &others,
+                    context: &context,
+                    limit,
+                };
+                run.run(move |prompt, values, context| {
+                    at_once(
+                        prompt.arguments()[index].complete(prompt.call(values, context), &typed),
+                    )
+                })
+                .await
+            } else {
+                contain::within(
+                    limit,
+                    argument.complete(prompt.call(&others, &context), &typed),
+                )
+                .await
             };
-            let hook = prompt.arguments()[index].complete(call, &typed);
-            let completion = contain::verdict(&prompt, contain::within(limit, hook).await)?;
+            let completion = CallError::unless_done(&prompt, ended)?;
             match context.limits().result_bytes {
                 most if is_larger_than(&completion, most) => {
                     Err(CallError::too_large(&prompt, most))
@@ -87,4 +106,12 @@ fn is_larger_than(completion: &Completion, limit: usize) -> bool {
     };
     // Escaping makes no byte more than six, so most completions need no closer look.
     size(str::len).saturating_mul(6) > limit && size(json::escaped_len) > limit
+}
+
+/// The output of a completion whose hook is a plain function, and so never waits.
+fn at_once<T>(completion: impl Future<Output = T>) -> T {
+    match pin!(completion).poll(&mut task::Context::from_waker(Waker::noop())) {
+        Poll::Ready(output) => output,
+        Poll::Pending => unreachable!("only an async hook can wait"),
+    }
 }

@@ -1,109 +1,96 @@
 //! Running authors' code so that a panic or a hang ends only its own request.
 
 use std::{
+    backtrace::{Backtrace, BacktraceStatus},
+    cell::Cell,
     future::poll_fn,
-    panic::{AssertUnwindSafe, catch_unwind},
+    panic::{self, AssertUnwindSafe},
     pin::{Pin, pin},
-    sync::LazyLock,
-    task::Poll,
+    sync::Once,
+    task::{Poll, ready},
     time::Duration,
 };
 
-use tokio::runtime::{Builder, Handle, Runtime};
+use tokio::{task::unconstrained, time::Instant};
 
-use super::{CallError, ErrorKind};
-use crate::model::{error::PromptError, prompt::Prompt};
+use crate::log;
 
-pub(crate) enum Broke {
+/// Why code ended without a result.
+pub(crate) enum Interrupted {
     Panic,
+    /// It took longer than this.
     Deadline(Duration),
+    /// It needed a thread of the pool, and none came free.
+    NoThread,
 }
 
-pub(crate) fn call<T>(work: impl FnOnce() -> T) -> Result<T, Broke> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|_| Broke::Panic)
+thread_local! {
+    static IS_CONTAINED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Sets no timer for work that finishes on its first poll.
-pub(crate) async fn within<T>(limit: Duration, work: impl Future<Output = T>) -> Result<T, Broke> {
+/// Runs `work`, and catches its panic.
+pub(crate) fn call<T>(work: impl FnOnce() -> T) -> Result<T, Interrupted> {
+    let outer = IS_CONTAINED.replace(true);
+    let ended = panic::catch_unwind(AssertUnwindSafe(work));
+    IS_CONTAINED.set(outer);
+    ended.map_err(|_| Interrupted::Panic)
+}
+
+/// Runs `work` for at most `limit`, and catches its panic. Work that is done on its first poll
+/// costs no timer.
+pub(crate) async fn within<T>(
+    limit: Duration,
+    work: impl Future<Output = T>,
+) -> Result<T, Interrupted> {
+    let began = Instant::now();
     let work = pin!(Some(work));
-    let mut slot = Slot(work);
-    let mut timer: Option<Pin<Box<tokio::time::Sleep>>> = None;
+    let (mut work, mut timer) = (DropGuard(work), None);
     poll_fn(|cx| {
-        let work = slot.0.as_mut().as_pin_mut().expect("emptied only on drop");
+        let work = work.0.as_mut().as_pin_mut().expect("emptied only on drop");
         let polled = call(|| match work.poll(cx) {
-            Poll::Ready(output) => Poll::Ready(Ok(output)),
+            // It blocked past its deadline, before there was a timer to say so.
+            Poll::Ready(_) if timer.is_none() && began.elapsed() > limit => Poll::Ready(None),
+            Poll::Ready(output) => Poll::Ready(Some(output)),
             Poll::Pending => {
-                let timer = timer.get_or_insert_with(|| Box::pin(tokio::time::sleep(limit)));
+                let sleep = || Box::pin(tokio::time::sleep(limit.saturating_sub(began.elapsed())));
                 // The work may have used up the task's budget, which must not hide the deadline.
-                let timer = pin!(tokio::task::unconstrained(timer));
-                timer.poll(cx).map(|()| Err(Broke::Deadline(limit)))
+                let timer = pin!(unconstrained(timer.get_or_insert_with(sleep)));
+                timer.poll(cx).map(|()| None)
             }
         });
-        polled.unwrap_or_else(|panic| Poll::Ready(Err(panic)))
+        Poll::Ready(ready!(polled?).ok_or(Interrupted::Deadline(limit)))
     })
     .await
 }
 
-/// Work that ends early, at a deadline, a question or a cancellation, runs the author's
-/// destructors, which may panic too.
-struct Slot<'a, F>(Pin<&'a mut Option<F>>);
+/// Catches a panic of the author's destructors, which run when work is dropped at a deadline, a
+/// question or a cancellation.
+struct DropGuard<'a, F>(Pin<&'a mut Option<F>>);
 
-impl<F> Drop for Slot<'_, F> {
+impl<F> Drop for DropGuard<'_, F> {
     fn drop(&mut self) {
         let _ = call(|| self.0.set(None));
     }
 }
 
-/// A blocking pool that is never shut down. The host's own waits for its threads at exit, so one
-/// prompt that hangs would keep the process alive, and many would starve the host's file I/O.
-static POOL: LazyLock<Runtime> = LazyLock::new(|| {
-    let built = Builder::new_current_thread()
-        .thread_name("mcp-blocking")
-        .build();
-    built.expect("a runtime without drivers opens nothing")
-});
-
-/// Runs on the blocking pool, within the current runtime's context. If dropped before it has
-/// started, it never starts.
-pub(super) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    struct AbortOnDrop<T>(tokio::task::JoinHandle<T>);
-    impl<T> Drop for AbortOnDrop<T> {
-        fn drop(&mut self) {
-            self.0.abort();
-        }
-    }
-    let (span, host) = (tracing::Span::current(), Handle::current());
-    let mut task = AbortOnDrop(POOL.spawn_blocking(move || {
-        let _host = host.enter();
-        span.in_scope(work)
-    }));
-    // The panic goes on to `within`, like that of any other prompt.
-    (&mut task.0)
-        .await
-        .unwrap_or_else(|error| std::panic::resume_unwind(Box::new(error)))
-}
-
-/// What the caller is told of how a prompt's code ended.
-pub(super) fn verdict<T>(
-    prompt: &Prompt,
-    ended: Result<Result<T, PromptError>, Broke>,
-) -> Result<T, CallError> {
-    match ended {
-        Ok(result) => result.map_err(|error| CallError::from_prompt(prompt, error)),
-        // The panic hook has the message, which may quote an argument.
-        Err(Broke::Panic) => Err(CallError::failed(
-            ErrorKind::Panic,
-            prompt,
-            "panicked".into(),
-        )),
-        Err(Broke::Deadline(limit)) => {
-            let message = format!("The prompt did not finish within its limit of {limit:?}.");
-            Err(CallError::fault(
-                ErrorKind::Deadline,
-                prompt,
-                &message,
-                message.clone(),
-            ))
-        }
-    }
+/// Sends the message of a panic that we catch to our log, where that is stderr. The standard hook
+/// writes to stderr itself, and would block for ever if nobody read it. Other panics, and all
+/// those of a program with a `tracing` subscriber, still reach the hook that was there.
+#[allow(dead_code, reason = "only the optional transports call it")]
+pub(crate) fn log_caught_panics() {
+    static INSTALLED: Once = Once::new();
+    INSTALLED.call_once(|| {
+        let earlier = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !IS_CONTAINED.get() || log::has_subscriber() {
+                return earlier(panic);
+            }
+            let backtrace = Backtrace::capture();
+            let detail = match backtrace.status() {
+                BacktraceStatus::Captured => format!("{panic}\n{backtrace}"),
+                _ => panic.to_string(),
+            };
+            log::fault("panic", None, &detail);
+        }));
+    });
 }

@@ -7,7 +7,8 @@ use tracing::Span;
 use super::{
     CallError, Server,
     checks::{check_result, check_sizes},
-    contain::{self, Broke},
+    contain,
+    plain::PlainRun,
     trace,
 };
 use crate::{
@@ -15,8 +16,7 @@ use crate::{
         arguments::Values,
         content::Rendered,
         context::{Context, Extras, Progress, Reporter},
-        error::PromptError,
-        prompt::{Call, Prompt, Render},
+        prompt::{Prompt, Render},
     },
     server::catalog::Listing,
 };
@@ -166,33 +166,8 @@ impl GetRequest {
         trace::traced(self.span.clone(), self.round()).await
     }
 
-    /// What [`round`](Self::round) gives, for a prompt that cannot wait and so needs no future.
-    #[inline]
-    pub(crate) fn round_at_once(&self) -> Option<Result<Outcome, CallError>> {
-        #[cfg(feature = "input")]
-        if self.dialogue.is_some() {
-            return None;
-        }
-        let Render::Inline(render) = &self.prompt.as_ref().ok()?.render else {
-            return None;
-        };
-        #[cfg(feature = "audit")]
-        let audit = self.begin_audit();
-        let context = self.context();
-        let render = |call| self.conclude(call, contain::call(|| render(call)));
-        let outcome = self.call(&context).and_then(render).map(Outcome::Rendered);
-        #[cfg(feature = "audit")]
-        if let Some(audit) = audit {
-            audit.end(&outcome);
-        }
-        Some(outcome)
-    }
-
     /// One run of the prompt, with its audit record.
     pub(crate) async fn round(&mut self) -> Result<Outcome, CallError> {
-        if let Some(outcome) = self.round_at_once() {
-            return outcome;
-        }
         #[cfg(feature = "audit")]
         let audit = self.begin_audit();
         let outcome = match self {
@@ -238,58 +213,33 @@ impl GetRequest {
 
     /// Runs the prompt's code once, with every check before and after it.
     pub(super) async fn run(&self, context: &Context) -> Result<Rendered, CallError> {
-        let call = self.call(context)?;
-        let prompt = self.prompt.as_ref().map_err(CallError::clone)?;
+        let (prompt, values) = (
+            self.prompt.as_ref().map_err(CallError::clone)?,
+            &self.values,
+        );
+        check_sizes(values.len(), values.iter(), context.limits())?;
         let limit = prompt.about.timeout.unwrap_or(context.limits().render_time);
         let ended = match &prompt.render {
-            Render::Inline(render) => contain::call(|| render(call)),
-            Render::Async(render) => contain::within(limit, async { render(call).await }).await,
-            Render::Blocking(render) => {
-                let owned = Box::new((
-                    render.clone(),
-                    self.prompt.clone()?,
-                    self.values.clone(),
-                    context.clone(),
-                ));
-                let work = contain::blocking(move || {
-                    let (render, prompt, values, context) = &*owned;
-                    render(Call {
-                        arguments: prompt.arguments(),
-                        values,
-                        context,
-                    })
-                });
-                contain::within(limit, work).await
+            Render::Async(render) => {
+                contain::within(limit, async { render(prompt.call(values, context)).await }).await
+            }
+            Render::Inline(render) | Render::Blocking(render) => {
+                let render = render.clone();
+                let run = PlainRun {
+                    prompt,
+                    hook: None,
+                    values,
+                    context,
+                    limit,
+                };
+                run.run(move |prompt, values, context| render(prompt.call(values, context)))
+                    .await
             }
         };
-        self.conclude(call, ended)
-    }
-
-    /// The checks before the prompt's code.
-    #[inline]
-    fn call<'a>(&'a self, context: &'a Context) -> Result<Call<'a>, CallError> {
-        let prompt = self.prompt.as_ref().map_err(CallError::clone)?;
-        check_sizes(self.values.len(), self.values.iter(), context.limits())?;
-        Ok(Call {
-            arguments: prompt.arguments(),
-            values: &self.values,
-            context,
-        })
-    }
-
-    /// The checks after it.
-    #[inline]
-    fn conclude(
-        &self,
-        call: Call<'_>,
-        ended: Result<Result<Rendered, PromptError>, Broke>,
-    ) -> Result<Rendered, CallError> {
-        let prompt = self.prompt.as_ref().map_err(CallError::clone)?;
-        let context = call.context;
-        let rendered = contain::verdict(prompt, ended)?;
+        let rendered = CallError::unless_done(prompt, ended)?;
         check_result(prompt, &rendered, context.limits())?;
         for hook in &self.server.shared.settings.after_render {
-            contain::verdict(prompt, contain::call(|| hook(prompt, &rendered, context)))?;
+            CallError::unless_done(prompt, contain::call(|| hook(prompt, &rendered, context)))?;
         }
         Ok(rendered)
     }

@@ -13,10 +13,12 @@ mod get;
 mod list;
 pub(crate) mod load;
 mod paced_progress;
+pub(crate) mod plain;
 #[cfg(feature = "templates")]
 #[allow(dead_code)]
 pub(crate) mod polling;
-pub(crate) mod rate;
+mod pool;
+mod rate;
 #[cfg(feature = "input")]
 mod request_state;
 #[cfg(feature = "input")]

@@ -25,7 +25,10 @@ use super::{
     serve::{queue, read_requests, supervise, write_queued},
     standard_streams::{self, Direction},
 };
-use crate::{error::Error, server::Server};
+use crate::{
+    error::Error,
+    server::{Server, contain},
+};
 
 #[cfg(feature = "stdio")]
 impl Server {
@@ -45,6 +48,7 @@ impl Server {
             if TAKEN.swap(true, Ordering::Relaxed) {
                 return Err(io::Error::other("a process can serve stdio only once").into());
             }
+            contain::log_caught_panics();
             let (input, output) = standard_streams::take()?;
             let writer = Arc::new(Mutex::new(Box::pin(Blocking::new(output))));
             let (outbox, queue) = queue();

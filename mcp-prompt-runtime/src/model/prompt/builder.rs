@@ -98,7 +98,7 @@ impl PromptBuilder {
         self
     }
 
-    /// Gives an async or blocking prompt a deadline other than the server's.
+    /// Gives it a deadline other than the server's.
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.0.timeout = Some(timeout);
         self
@@ -137,7 +137,7 @@ impl PromptBuilder {
         self
     }
 
-    /// Finishes with a function that runs inline, as tokio code does.
+    /// Finishes with a plain function. It runs on a pool of threads until it has proved quick.
     pub fn render<R: IntoRendered>(
         self,
         render: impl Fn(Call<'_>) -> R + Send + Sync + 'static,
@@ -145,7 +145,7 @@ impl PromptBuilder {
         self.finish(Render::Inline(checked(render)))
     }
 
-    /// Finishes with a function that runs on the blocking pool, where a deadline can answer for it.
+    /// Finishes with a function that always runs on the pool, where it may call `block_on`.
     pub fn render_blocking<R: IntoRendered>(
         self,
         render: impl Fn(Call<'_>) -> R + Send + Sync + 'static,
@@ -169,7 +169,11 @@ impl PromptBuilder {
 
     pub(crate) fn finish(self, render: Render) -> Prompt {
         let about = self.0;
-        Prompt { about, render }
+        Prompt {
+            about,
+            render,
+            paces: Default::default(),
+        }
     }
 }
 

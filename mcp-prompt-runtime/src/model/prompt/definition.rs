@@ -1,10 +1,21 @@
-use std::{any::TypeId, fmt, sync::Arc, time::Duration};
+use std::{
+    any::TypeId,
+    fmt,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use serde_json::{Map, Value};
 
 use super::{BoxFuture, Call, Icon};
-use crate::model::{
-    arguments::Argument, content::Rendered, context::Principal, error::PromptError,
+use crate::{
+    model::{
+        arguments::{Argument, Values},
+        content::Rendered,
+        context::{Context, Principal},
+        error::PromptError,
+    },
+    pace::Pace,
 };
 
 /// A prompt, made by `#[prompt]` or by [`Prompt::builder`].
@@ -12,6 +23,8 @@ use crate::model::{
 pub struct Prompt {
     pub(crate) about: About,
     pub(crate) render: Render,
+    /// The record of its function, then of each argument's hook. Made at the first run.
+    pub(super) paces: OnceLock<Box<[Pace]>>,
 }
 
 /// Everything about a prompt but its code.
@@ -48,6 +61,26 @@ pub(crate) enum Render {
 }
 
 impl Prompt {
+    /// What its code is given for one request.
+    pub(crate) fn call<'a>(&'a self, values: &'a Values, context: &'a Context) -> Call<'a> {
+        Call {
+            arguments: self.arguments(),
+            values,
+            context,
+        }
+    }
+
+    /// Whether its function is marked as one that blocks.
+    pub(crate) fn is_blocking(&self) -> bool {
+        matches!(self.render, Render::Blocking(_))
+    }
+
+    /// The record of the hook of the argument at this position, or else of the function.
+    pub(crate) fn pace(&self, hook: Option<usize>) -> &Pace {
+        let fresh = || vec![Pace::default(); 1 + self.arguments().len()].into();
+        &self.paces.get_or_init(fresh)[hook.map_or(0, |index| index + 1)]
+    }
+
     /// The name that hosts list and callers send.
     pub fn name(&self) -> &str {
         &self.about.name

@@ -11,6 +11,7 @@
 mod clients;
 mod deadlines;
 mod in_flight;
+mod plain_functions;
 mod sizes;
 mod soak;
 mod storms;

@@ -1,0 +1,78 @@
+//! Deciding, from how long a plain function has taken so far, where it may run.
+//!
+//! Running inline is ten times cheaper than going to another thread, but holds up every other
+//! request meanwhile. So a function has to earn it.
+
+use std::{
+    sync::atomic::{AtomicI32, Ordering::Relaxed},
+    time::Duration,
+};
+
+/// A run that is shorter than this counts towards running inline.
+const QUICK: Duration = Duration::from_millis(2);
+/// One run that is this long keeps the function on the pool for good.
+const SLOW: Duration = Duration::from_millis(100);
+
+/// The score at which a function runs inline. Each quick run adds 1.
+const PROVEN: i32 = 32;
+/// What any other run takes off, after it has wiped out a score above 0.
+const PENALTY: i32 = 4;
+/// The score at which a function is no longer worth waiting for.
+const DOUBTED: i32 = -32;
+const SLOW_FOR_GOOD: i32 = i32::MIN;
+
+/// Where a plain function runs next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Place {
+    /// On the caller's thread.
+    Inline,
+    /// On another thread, for which the caller waits a moment, so that replies keep their order.
+    Trial,
+    /// On another thread, while the caller goes on with other requests.
+    Background,
+}
+
+/// The record of one plain function's runs.
+#[derive(Default)]
+pub(crate) struct Pace {
+    score: AtomicI32,
+}
+
+impl Pace {
+    pub(crate) fn place(&self) -> Place {
+        match self.score.load(Relaxed) {
+            PROVEN.. => Place::Inline,
+            ..=DOUBTED => Place::Background,
+            _ => Place::Trial,
+        }
+    }
+
+    pub(crate) fn record(&self, time: Duration) {
+        self.change(|score| match time {
+            _ if time >= SLOW => SLOW_FOR_GOOD,
+            _ if time >= QUICK => (score.min(0) - PENALTY).max(2 * DOUBTED),
+            _ => (score + 1).min(PROVEN),
+        });
+    }
+
+    /// Notes that a trial is taking long, before it is known how long.
+    pub(crate) fn doubt(&self) {
+        self.change(|score| score.min(DOUBTED));
+    }
+
+    fn change(&self, next: impl Fn(i32) -> i32) {
+        // Writing only a changed score keeps cores from contending for a proven function's.
+        let _ = self.score.fetch_update(Relaxed, Relaxed, |score| {
+            (score != SLOW_FOR_GOOD)
+                .then(|| next(score))
+                .filter(|&next| next != score)
+        });
+    }
+}
+
+impl Clone for Pace {
+    fn clone(&self) -> Self {
+        let score = AtomicI32::new(self.score.load(Relaxed));
+        Self { score }
+    }
+}
