@@ -13,7 +13,7 @@ const TRACEPARENT: &str = "00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-
 #[prompt]
 async fn chatty(
     cx: Context,
-    #[arg(complete = {tracing::info!("in the hook"); ["a"]})] topic: Option<&str>,
+    #[arg(complete = async {tracing::info!("in the hook"); ["a"]}.await)] topic: Option<&str>,
 ) -> String {
     tokio::task::yield_now().await;
     tracing::info!("in the prompt");
