@@ -89,11 +89,19 @@ impl Error for AskError {
 impl fmt::Display for Unanswered {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Unsupported(kind) => write!(
-                f,
-                "This prompt needs the client capability {}, which this request does not have.",
-                kind.capability()
-            ),
+            Self::Unsupported(kind) => {
+                let need = match kind {
+                    QuestionKind::Form => "ask you a question",
+                    QuestionKind::Url => "send you to a web page",
+                    QuestionKind::Roots => "know which folders you have open",
+                    QuestionKind::Sampling => "ask your model something first",
+                };
+                write!(
+                    f,
+                    "This prompt needs to {need}, and this app does not let it. Give any optional \
+                     arguments that the prompt has, or run it in another app."
+                )
+            }
             Self::Declined => f.write_str("The prompt needs an answer that was declined."),
             Self::Cancelled => f.write_str("The prompt needs an answer that was cancelled."),
             Self::Misuse(problem) => f.write_str(problem),

@@ -39,6 +39,7 @@ impl Prompt {
                 module: "",
             },
             revision: None,
+            included: Vec::new(),
         })
     }
 }

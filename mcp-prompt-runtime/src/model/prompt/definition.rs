@@ -46,6 +46,9 @@ pub(crate) struct About {
     pub(crate) states: Vec<(TypeId, &'static str)>,
     pub(crate) location: Location,
     pub(crate) revision: Option<String>,
+    /// The contents of the files that its source includes, which `revision` does not cover.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub(crate) included: Vec<&'static [u8]>,
 }
 
 type VisibleFn = dyn Fn(Option<&Principal>) -> bool + Send + Sync;

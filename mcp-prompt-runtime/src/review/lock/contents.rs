@@ -41,6 +41,7 @@ pub(super) struct LockedPrompt {
     pub(super) definitions: Option<Json>,
     pub(super) descriptor_hash: String,
     pub(super) revision: Option<String>,
+    pub(super) included_hash: Option<String>,
     pub(super) arguments: Vec<LockedArgument>,
     pub(super) examples: Vec<LockedExample>,
 }
@@ -142,6 +143,24 @@ impl Json {
 }
 
 impl Lock {
+    /// Leaves out what `old` was written too early to record, so that it does not show as a change.
+    /// Gives a note for each prompt that this leaves unchecked.
+    pub(super) fn narrow_to(&mut self, old: &Self) -> Vec<String> {
+        let mut notes = Vec::new();
+        for (name, prompt) in &mut self.prompts {
+            let is_unrecorded = old
+                .prompts
+                .get(name)
+                .is_some_and(|old| old.included_hash.is_none());
+            if is_unrecorded && prompt.included_hash.take().is_some() {
+                notes.push(format!(
+                    "{name}: its included files are not locked until `lock` is run"
+                ));
+            }
+        }
+        notes
+    }
+
     /// The lock of these prompts, whose examples have all run without failing.
     pub(super) fn of(prompts: &[PromptRuns]) -> Self {
         let entry = |runs: &PromptRuns| (runs.prompt.name().to_owned(), prompt(runs));
@@ -155,6 +174,14 @@ impl Lock {
 fn hash(bytes: &[u8]) -> String {
     let digest: [u8; 32] = Sha256::digest(bytes).into();
     crate::digest::hex(&digest)
+}
+
+/// Git may check a text file out with either kind of line end, which is no edit.
+fn file_hash(contents: &[u8]) -> String {
+    match str::from_utf8(contents) {
+        Ok(text) => hash(text.replace("\r\n", "\n").as_bytes()),
+        Err(_) => hash(contents),
+    }
 }
 
 fn text(text: Option<impl Into<String>>) -> Option<Text> {
@@ -179,6 +206,12 @@ fn prompt(runs: &PromptRuns) -> LockedPrompt {
         let mut whole: Value = serde_json::from_str(&descriptor).unwrap_or_default();
         Json::of(whole["icons"].take())
     });
+    let included: String = prompt
+        .about
+        .included
+        .iter()
+        .map(|file| file_hash(file))
+        .collect();
     let mut schema = prompt.input_schema();
     let definitions = schema["$defs"].as_object().and_then(Json::unless_empty);
     let argument = |one: &Argument| argument(one, schema["properties"][one.name()].take());
@@ -196,6 +229,7 @@ fn prompt(runs: &PromptRuns) -> LockedPrompt {
         definitions,
         descriptor_hash: hash(descriptor.as_bytes()),
         revision: prompt.revision().map(str::to_owned),
+        included_hash: (!included.is_empty()).then(|| hash(included.as_bytes())),
         arguments: prompt.arguments().iter().map(argument).collect(),
         examples: examples.map(example).collect(),
     }

@@ -200,6 +200,9 @@ fn compare(name: &str, old: &LockedPrompt, new: &LockedPrompt, changes: &mut Cha
     if old.revision != new.revision {
         changes.add(false, "the source or template changed");
     }
+    if old.included_hash != new.included_hash {
+        changes.add(false, "an included file changed");
+    }
     compare_examples(&old.examples, &new.examples, changes);
 }
 

@@ -48,7 +48,8 @@ pub(crate) async fn compare(server: &Server, path: &Path) -> Result<Comparison, 
             )));
         }
     };
-    let (new, notes) = current(server).await?;
+    let (mut new, mut notes) = current(server).await?;
+    notes.extend(new.narrow_to(&old));
     Ok(Comparison {
         drift: Drift::between(&old, &new),
         notes,
@@ -60,7 +61,7 @@ pub(crate) async fn compare(server: &Server, path: &Path) -> Result<Comparison, 
 pub(crate) async fn update(server: &Server, path: &Path) -> Result<Comparison, Error> {
     let refuse = |why| problem(format!("{why}\nThe file was left as it is."));
     let old = file::read(path).map_err(refuse)?;
-    let (new, mut notes) = current(server).await?;
+    let (mut new, mut notes) = current(server).await?;
     file::remove_leftovers(path);
     let mut written = None;
     if !matches!(&old, Some(Ok(old)) if *old == new) {
@@ -70,7 +71,10 @@ pub(crate) async fn update(server: &Server, path: &Path) -> Result<Comparison, E
     }
     let mut drift = Drift::default();
     match old {
-        Some(Ok(old)) => drift = Drift::between(&old, &new),
+        Some(Ok(old)) => {
+            new.narrow_to(&old);
+            drift = Drift::between(&old, &new);
+        }
         Some(Err(damage)) => notes.push(format!("replaced a damaged file: {damage}")),
         None => {}
     }

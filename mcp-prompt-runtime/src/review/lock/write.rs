@@ -32,6 +32,7 @@ impl Writer {
         self.json("definitions", prompt.definitions.as_ref());
         self.string("descriptor_hash", Some(&prompt.descriptor_hash));
         self.string("revision", prompt.revision.as_ref());
+        self.string("included_hash", prompt.included_hash.as_ref());
         for argument in &prompt.arguments {
             self.argument(table, argument);
         }
