@@ -7,7 +7,7 @@ use rmcp::{
     ErrorData, Peer, RoleServer, ServiceError,
     model::{
         CancelledNotificationParam, GetPromptRequestParams, GetPromptResponse, InputRequiredResult,
-        ProtocolVersion, RequestId,
+        PrimitiveSchemaDefinition, ProtocolVersion, RequestId,
     },
     service::{PeerRequestOptions, RequestContext},
 };
@@ -44,7 +44,10 @@ pub(crate) async fn run(
         Outcome::InputRequired {
             questions, state, ..
         } => {
-            let entry = |question: &Question| Some((question.key().to_owned(), typed(question)?));
+            let entry = |question: &Question| {
+                let request = rmcp_request(question.method(), question.params())?;
+                Some((question.key().to_owned(), request))
+            };
             let requests = questions.iter().map(entry).collect::<Option<_>>();
             let requests = requests.ok_or_else(convert::inexpressible)?;
             Ok(InputRequiredResult::new(Some(requests), Some(state)).into())
@@ -68,12 +71,26 @@ fn handshake_support(
     }
 }
 
-/// rmcp writes an `elicitationId` in every revision, so each question gets one.
-fn typed<T: DeserializeOwned>(question: &Question) -> Option<T> {
-    static NEXT_ID: AtomicU64 = AtomicU64::new(1);
-    let id = format!("prompt-{}", NEXT_ID.fetch_add(1, Ordering::Relaxed));
-    let (method, params) = (question.method(), question.handshake_params(&id));
-    serde_json::from_str(&format!(r#"{{"method":"{method}","params":{params}}}"#)).ok()
+/// A question as one of rmcp's types for a request.
+fn rmcp_request<T: DeserializeOwned>(method: &str, params: &str) -> Option<T> {
+    let mut params: Value = params.parse().ok()?;
+    if let Some(Value::Object(fields)) = params.pointer_mut("/requestedSchema/properties") {
+        let fields = fields.values_mut().filter_map(Value::as_object_mut);
+        fields.for_each(drop_unrepresentable_numbers);
+    }
+    serde_json::from_value(json!({"method": method, "params": params})).ok()
+}
+
+/// Leaves out each number of a form's field that does not fit rmcp's type for it, as a `maximum`
+/// of `u64::MAX` does not fit an `i64`. Answers are still checked against the whole schema.
+fn drop_unrepresentable_numbers(field: &mut Map<String, Value>) {
+    let Some(kind) = field.get("type").filter(|&kind| kind != "array").cloned() else {
+        return;
+    };
+    field.retain(|keyword, value| {
+        let alone = || json!({"type": kind, keyword: value});
+        !value.is_number() || serde_json::from_value::<PrimitiveSchemaDefinition>(alone()).is_ok()
+    });
 }
 
 async fn ask(
@@ -83,8 +100,10 @@ async fn ask(
     let ended = |_| CallError::invalid("The connection ended before an answer came.");
     let mut waiting = Vec::new();
     for question in questions {
-        let request =
-            typed(&question).ok_or_else(|| CallError::invalid(convert::inexpressible().message))?;
+        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+        let id = format!("prompt-{}", NEXT_ID.fetch_add(1, Ordering::Relaxed));
+        let request = rmcp_request(question.method(), &question.handshake_params(&id))
+            .ok_or_else(|| CallError::invalid(convert::inexpressible().message))?;
         let sent = peer.send_cancellable_request(request, PeerRequestOptions::no_options());
         let sent = sent.await.map_err(ended)?;
         let open = OpenQuestion {

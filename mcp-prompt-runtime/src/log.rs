@@ -46,7 +46,6 @@ pub(crate) fn failed_request(class: &'static str, prompt: &str, detail: &str) {
 }
 
 /// Logs what an operator should know of and is no fault of the server's, such as a refused caller.
-#[allow(dead_code, reason = "only optional features call it")]
 pub(crate) fn warning(class: &str, prompt: Option<&str>, detail: &str) {
     match has_subscriber() {
         true => tracing::warn!(target: "mcp_prompt", class, prompt, detail),

@@ -5,6 +5,7 @@ mod asking;
 mod audit;
 mod building;
 mod content;
+mod content_forms;
 mod forms;
 mod large_catalog;
 mod live_catalog;

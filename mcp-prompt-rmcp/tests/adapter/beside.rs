@@ -216,3 +216,28 @@ async fn an_endless_ttl_is_one_that_a_double_can_hold() {
     let list = client.list_prompts(None).await.unwrap();
     assert_eq!(list.ttl_ms, Some((1 << 53) - 1));
 }
+
+#[tokio::test]
+async fn every_page_of_a_list_has_the_same_cache_scope() {
+    async fn scopes(handler: impl rmcp::ServerHandler) -> Vec<Option<CacheScope>> {
+        let client = Host::new(STATELESS).connect(handler).await;
+        let mut page = client.list_prompts(None).await.unwrap();
+        let mut scopes = vec![page.cache_scope];
+        while let Some(cursor) = page.next_cursor {
+            page = client.list_prompts(after(&cursor)).await.unwrap();
+            scopes.push(page.cache_scope);
+        }
+        scopes
+    }
+    let prompts = Server::builder("prompts", "1").without_registered();
+    let prompts = prompts.prompts([plain("a"), plain("b")]).page_size(1);
+    let prompts = prompts.public_list().build().unwrap();
+    assert_eq!(
+        scopes(Tools.with_prompts(&prompts)).await,
+        [Some(CacheScope::Public); 2]
+    );
+    assert_eq!(
+        scopes(Everything.with_prompts(&prompts)).await,
+        [Some(CacheScope::Private); 3]
+    );
+}

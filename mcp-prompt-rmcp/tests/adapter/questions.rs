@@ -164,3 +164,40 @@ async fn cancelling_a_request_withdraws_its_question() {
     sent.cancel(None).await.unwrap();
     soon(client.service().withdrawn.notified()).await;
 }
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Wide {
+    #[schemars(range(min = 1, max = u64::MAX))]
+    bytes: u64,
+    #[schemars(length(max = u64::MAX))]
+    note: String,
+}
+
+#[prompt]
+async fn wide(cx: Context) -> Result<String, PromptError> {
+    let Wide { bytes, note } = cx.ask("size", "How large?").await?.accepted()?;
+    Ok(format!("{bytes} {note}"))
+}
+
+#[tokio::test]
+async fn a_bound_too_large_for_rmcp_does_not_stop_the_form() {
+    let responses = [accept(json!({"bytes": u64::MAX, "note": "all"}))];
+    for era in ERAS {
+        let client = connect(host(era, &responses)).await;
+        let text = get(&client, "wide", json!({})).await.unwrap();
+        assert_eq!(text, "18446744073709551615 all");
+        let form: Value = client.service().asked.borrow()[0].parse().unwrap();
+        assert_eq!(form["requestedSchema"]["properties"]["bytes"]["minimum"], 1);
+    }
+}
+
+#[tokio::test]
+async fn a_url_question_gets_an_id_only_where_the_revision_has_one() {
+    for (era, has_id) in [(HANDSHAKE, true), (STATELESS, false)] {
+        let client = connect(host(era, &[json!({"action": "accept"})])).await;
+        get(&client, "other_kinds", json!({})).await.unwrap();
+        let question: Value = client.service().asked.borrow()[0].parse().unwrap();
+        // rmcp's type holds an absent id as an empty one.
+        assert_eq!(question["elicitationId"] != "", has_id, "{question}");
+    }
+}

@@ -8,6 +8,6 @@ pub struct Annotations {
     pub audience: Vec<Role>,
     /// From 0 (optional) to 1 (required).
     pub priority: Option<f64>,
-    /// When it last changed, in ISO 8601.
+    /// When it last changed, in the form `2026-01-12T15:00:58Z`.
     pub last_modified: Option<String>,
 }

@@ -1,10 +1,22 @@
-use std::borrow::Cow;
+//! The content of one message.
 
-use super::{Annotations, Blob, ResourceLink, Role};
+use std::{borrow::Cow, sync::Once};
+
+use super::{Annotations, Blob, ResourceLink, Role, encoded_uri, timestamp};
+use crate::log;
 
 /// The content of a message: text, an image, audio, a link to a resource or an embedded one.
 ///
-/// MIME types, URIs and priorities are checked before a result is sent.
+/// What a URI cannot hold, such as a space, is percent-encoded. MIME types, URIs and priorities are
+/// checked before a result is sent.
+///
+/// ```
+/// use mcp_prompt::Content;
+///
+/// let notes = Content::embedded_text("file:///my notes.md", "# Monday", "text/markdown")
+///     .with_priority(0.8);
+/// assert_eq!(notes.uri(), Some("file:///my%20notes.md"));
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Content {
     body: Body,
@@ -94,7 +106,7 @@ impl Content {
         mime_type: impl Into<String>,
     ) -> Self {
         Self::of(Body::EmbeddedText {
-            uri: uri.into(),
+            uri: encoded_uri(uri.into()),
             mime_type: mime_type.into(),
             text: text.into(),
         })
@@ -107,7 +119,7 @@ impl Content {
         mime_type: impl Into<String>,
     ) -> Self {
         Self::of(Body::EmbeddedBlob {
-            uri: uri.into(),
+            uri: encoded_uri(uri.into()),
             mime_type: mime_type.into(),
             data: Blob::new(data),
         })
@@ -138,9 +150,20 @@ impl Content {
     }
 
     /// Says when it last changed, in ISO 8601, such as `2026-01-12T15:00:58Z`.
+    ///
+    /// It is sent in that form, since some clients read no other. A date alone means midnight, and
+    /// a time with no offset means UTC. Text that is not a time is left out, with a warning in the log.
     #[must_use]
     pub fn with_last_modified(mut self, time: impl Into<String>) -> Self {
-        self.annotations.get_or_insert_default().last_modified = Some(time.into());
+        static WARNED: Once = Once::new();
+        match timestamp::normalized(&time.into()) {
+            Some(time) => self.annotations.get_or_insert_default().last_modified = Some(time),
+            None => WARNED.call_once(|| {
+                let detail =
+                    "a `lastModified` is left out, as it is not like `2026-01-12T15:00:58Z`";
+                log::warning("bad_time", None, detail);
+            }),
+        }
         self
     }
 
@@ -201,7 +224,8 @@ macro_rules! content_from_text {
 content_from_text!(String, &String, &str, Box<str>, Cow<'_, str>);
 
 impl From<ResourceLink> for Content {
-    fn from(link: ResourceLink) -> Self {
+    fn from(mut link: ResourceLink) -> Self {
+        link.uri = encoded_uri(link.uri);
         Self::of(Body::Link(Box::new(link)))
     }
 }

@@ -1,9 +1,8 @@
 //! What must hold of a result before it is sent.
 
-use iri_string::types::UriStr;
 use mime::Mime;
 
-use super::{Body, Content, Rendered};
+use super::{Body, Content, Rendered, is_uri};
 use crate::{json, model::prompt::meta_key_problem};
 
 /// Roughly what JSON adds around one message's text and data.
@@ -88,7 +87,7 @@ impl Content {
             }
         }
         if self.uri().is_some_and(|uri| !is_uri(uri)) {
-            return Err("its URI needs a scheme, and spaces and non-ASCII text percent-encoded");
+            return Err("its URI is not of the form `https://host/path` or `file:///path`");
         }
         match self
             .annotations()
@@ -100,8 +99,4 @@ impl Content {
             _ => Ok(()),
         }
     }
-}
-
-pub(crate) fn is_uri(text: &str) -> bool {
-    UriStr::new(text).is_ok()
 }

@@ -1,4 +1,11 @@
-/// A resource that the host may fetch.
+/// A resource that the host may fetch. It converts into [`Content`](super::Content).
+///
+/// ```
+/// use mcp_prompt::{Message, ResourceLink};
+///
+/// let link = ResourceLink::new("file:///sales.csv", "sales.csv").with_mime_type("text/csv");
+/// assert_eq!(Message::user(link).content.mime_type(), Some("text/csv"));
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct ResourceLink {

@@ -20,6 +20,16 @@ impl Role {
 }
 
 /// One turn of a rendered prompt.
+///
+/// ```
+/// use mcp_prompt::{Content, Message, Role};
+///
+/// let example = [
+///     Message::user(Content::link("file:///src/main.rs", "main.rs")),
+///     Message::assistant("I have read it. What should I look for?"),
+/// ];
+/// assert_eq!(example[1].role, Role::Assistant);
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Message {

@@ -7,16 +7,18 @@ mod check;
 mod link;
 mod message;
 mod rendered;
+mod timestamp;
 mod to_json;
 mod untrusted;
+mod uri;
 
 pub use annotations::Annotations;
 pub use blob::Blob;
 pub use body::{Body, Content};
 #[cfg(feature = "templates")]
 pub(crate) use check::MESSAGE_FRAME;
-pub(crate) use check::is_uri;
 pub use link::ResourceLink;
 pub use message::{Message, Role};
 pub use rendered::{IntoRendered, Rendered};
 pub use untrusted::untrusted;
+pub(crate) use uri::{encoded_uri, is_uri};

@@ -1,11 +1,23 @@
-use std::borrow::Cow;
+//! A prompt's result, and the types that a prompt may return.
+
+use std::{borrow::Cow, slice, vec};
 
 use serde_json::{Map, Value};
 
-use super::{Content, Message};
+use super::{Body, Content, Message};
 use crate::model::error::PromptError;
 
 /// A prompt's result: its messages, with an optional description and `_meta`.
+///
+/// It iterates over its messages and collects from them, so one prompt can build on another.
+///
+/// ```
+/// use mcp_prompt::{Message, Rendered};
+///
+/// let style = Rendered::new([Message::user("Write plainly.")]);
+/// let whole: Rendered = style.into_iter().chain([Message::user("Explain DNS.")]).collect();
+/// assert_eq!(whole.text(), "Write plainly.\n\nExplain DNS.");
+/// ```
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Rendered {
@@ -41,10 +53,51 @@ impl Rendered {
         self
     }
 
-    /// The text messages, joined by blank lines. Other content is left out.
+    /// The text of its messages and embedded resources, joined by blank lines. Images, sounds,
+    /// links and binary resources are left out.
     pub fn text(&self) -> String {
-        let texts: Vec<_> = self.messages.iter().filter_map(Message::text).collect();
-        texts.join("\n\n")
+        let texts = self
+            .iter()
+            .filter_map(|message| match message.content.body() {
+                Body::Text(text) | Body::EmbeddedText { text, .. } => Some(text.as_str()),
+                _ => None,
+            });
+        texts.collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// Its messages, in order.
+    pub fn iter(&self) -> slice::Iter<'_, Message> {
+        self.messages.iter()
+    }
+}
+
+impl IntoIterator for Rendered {
+    type Item = Message;
+    type IntoIter = vec::IntoIter<Message>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.messages.into_iter()
+    }
+}
+
+impl<'a> IntoIterator for &'a Rendered {
+    type Item = &'a Message;
+    type IntoIter = slice::Iter<'a, Message>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl FromIterator<Message> for Rendered {
+    fn from_iter<I: IntoIterator<Item = Message>>(messages: I) -> Self {
+        Self::new(messages)
+    }
+}
+
+impl Extend<Message> for Rendered {
+    fn extend<I: IntoIterator<Item = Message>>(&mut self, messages: I) {
+        self.messages.extend(messages);
     }
 }
 

@@ -7,7 +7,10 @@ use serde_json::{Value, json};
 use super::{
     Answer, AskError, Question, QuestionKind, Root, Round, Sample, Unanswered, form::Form,
 };
-use crate::model::{content::is_uri, context::Context};
+use crate::model::{
+    content::{encoded_uri, is_uri},
+    context::Context,
+};
 
 /// **Code before a question runs again.** A question with no answer yet ends the round: the
 /// prompt's future is dropped, the client is asked, and the function runs again from the top, when
@@ -57,7 +60,8 @@ impl Context {
         message: &str,
         url: &str,
     ) -> Result<Answer<()>, AskError> {
-        if !is_uri(url) {
+        let url = encoded_uri(url.to_owned());
+        if !is_uri(&url) {
             return Err(misuse(format!(
                 "the URL of the question `{key}` is not valid"
             )));
