@@ -28,7 +28,7 @@ async fn the_index_agrees_with_reading_every_candidate() {
             .map(|_| letters[rng.usize(..letters.len())])
             .collect()
     };
-    for (count, longest) in [(64, 200), (512, 6), (513, 3), (2500, 14)] {
+    for (count, longest) in [(64, 200), (1024, 6), (1025, 3), (3500, 14)] {
         let values: Vec<_> = (0..count).map(|_| word(longest)).collect();
         let listed = values.clone();
         let default = &values[count - 1];

@@ -6,6 +6,8 @@ use super::index::Index;
 
 /// A shorter list is searched quickly enough without an index, which would cost memory.
 const FEWEST_INDEXED: usize = 64;
+/// Long texts seldom have the same letter at the same position, so their index would be huge.
+const LONGEST_MEAN: usize = 256;
 
 /// A list of candidates that is indexed once, for a `complete` hook to offer many times.
 ///
@@ -40,7 +42,9 @@ impl Candidates {
     /// Indexes the values. Those that match equally well are suggested in this order.
     pub fn new(values: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let values: Arc<[String]> = values.into_iter().map(Into::into).collect();
-        let index = (values.len() >= FEWEST_INDEXED).then(|| Arc::new(Index::new(&values)));
+        let bytes: usize = values.iter().map(String::len).sum();
+        let is_worth_it = values.len() >= FEWEST_INDEXED && bytes / values.len() <= LONGEST_MEAN;
+        let index = is_worth_it.then(|| Arc::new(Index::new(&values)));
         Self { values, index }
     }
 

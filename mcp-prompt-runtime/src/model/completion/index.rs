@@ -8,7 +8,7 @@ use std::{array, collections::HashMap};
 
 use super::matching::{Lowercase, Rank, starts_word};
 
-const WORDS_PER_SET: usize = 8;
+const WORDS_PER_SET: usize = 16;
 /// How many candidates a block holds.
 pub(super) const BLOCK_LEN: usize = WORDS_PER_SET * 64;
 
@@ -25,7 +25,7 @@ impl Set {
         self.combine(other, |a, b| a | b)
     }
 
-    fn intersection(self, other: Self) -> Self {
+    pub(super) fn intersection(self, other: Self) -> Self {
         self.combine(other, |a, b| a & b)
     }
 
@@ -34,7 +34,7 @@ impl Set {
     }
 
     pub(super) fn is_empty(self) -> bool {
-        self.0.into_iter().fold(0, |any, word| any | word) == 0
+        self.0.iter().all(|&word| word == 0)
     }
 
     pub(super) fn len(self) -> usize {
@@ -192,25 +192,26 @@ fn extend_adjacent(matched: &[(usize, Set)], next: &[(usize, Set)], extended: &m
     for &(end, matching) in matched {
         while next.next_if(|&&(at, _)| at <= end).is_some() {}
         if let Some(&(at, having)) = next.next_if(|&&(at, _)| at == end + 1) {
-            push_unless_empty(extended, at, matching.intersection(having));
+            let found = matching.intersection(having);
+            if !found.is_empty() {
+                extended.push((at, found));
+            }
         }
     }
 }
 
-/// Extends the matches that have the `next` symbol anywhere after them.
+/// Extends each match to the first place after it that has the `next` symbol.
 fn extend_anywhere(matched: &[(usize, Set)], next: &[(usize, Set)], extended: &mut Positions) {
     let mut matched = matched.iter().peekable();
-    let mut matching = Set::default();
+    let mut waiting = Set::default();
     for &(at, having) in next {
         while let Some(&(_, set)) = matched.next_if(|&&(end, _)| end < at) {
-            matching = matching.union(set);
+            waiting = waiting.union(set);
         }
-        push_unless_empty(extended, at, matching.intersection(having));
-    }
-}
-
-fn push_unless_empty(positions: &mut Positions, position: usize, set: Set) {
-    if !set.is_empty() {
-        positions.push((position, set));
+        let found = waiting.intersection(having);
+        if !found.is_empty() {
+            extended.push((at, found));
+            waiting = waiting.without(found);
+        }
     }
 }

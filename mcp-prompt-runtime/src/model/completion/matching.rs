@@ -24,6 +24,7 @@ impl Rank {
 pub(super) struct Matcher {
     /// What was typed, trimmed and in lower case.
     letters: Vec<char>,
+    prefix: ShortPrefix,
     lowercase: Lowercase,
     /// The last candidate that matched, as it is and in lower case. Kept to reuse the memory.
     characters: Vec<(char, char)>,
@@ -34,6 +35,7 @@ impl Matcher {
         let mut lowercase = Lowercase::default();
         Self {
             letters: typed.trim().chars().map(|c| lowercase.of(c)).collect(),
+            prefix: ShortPrefix::new(typed.trim()),
             lowercase,
             characters: Vec::new(),
         }
@@ -43,15 +45,9 @@ impl Matcher {
         &self.letters
     }
 
-    /// A shortcut for the commonest match: ASCII letters that start a longer candidate. When this
-    /// is false, the candidate may still be a prefix match.
     #[inline]
-    pub(super) fn is_ascii_prefix(&self, candidate: &str) -> bool {
-        let is_same = |(&letter, byte): (&char, u8)| {
-            byte.is_ascii() && letter == char::from(byte.to_ascii_lowercase())
-        };
-        candidate.len() > self.letters.len()
-            && self.letters.iter().zip(candidate.bytes()).all(is_same)
+    pub(super) fn prefix(&self) -> ShortPrefix {
+        self.prefix
     }
 
     /// The candidate's best rank, or `None` if it does not match.
@@ -83,6 +79,48 @@ impl Matcher {
             }
         }
         Some(best)
+    }
+}
+
+/// A shortcut for the commonest match, a few letters that start a longer candidate. It compares
+/// the first eight bytes as one number.
+#[derive(Clone, Copy)]
+pub(super) struct ShortPrefix {
+    bytes: u64,
+    /// The bits that must agree: those of the typed bytes, less the case bit of ASCII letters.
+    mask: u64,
+    /// A shorter candidate may be an exact match. `usize::MAX` if the typed text is too long.
+    shortest_candidate: usize,
+}
+
+impl ShortPrefix {
+    fn new(typed: &str) -> Self {
+        let (mut bytes, mut mask) = ([0; 8], [0; 8]);
+        for (at, byte) in typed.bytes().take(8).enumerate() {
+            mask[at] = if byte.is_ascii_alphabetic() {
+                !0x20
+            } else {
+                !0
+            };
+            bytes[at] = byte & mask[at];
+        }
+        Self {
+            bytes: u64::from_le_bytes(bytes),
+            mask: u64::from_le_bytes(mask),
+            shortest_candidate: if typed.len() <= 8 {
+                typed.len() + 1
+            } else {
+                usize::MAX
+            },
+        }
+    }
+
+    /// When this is false, the candidate may still be a prefix match.
+    #[inline]
+    pub(super) fn starts(self, candidate: &str) -> bool {
+        let start = candidate.as_bytes().first_chunk();
+        candidate.len() >= self.shortest_candidate
+            && start.is_some_and(|&start| u64::from_le_bytes(start) & self.mask == self.bytes)
     }
 }
 

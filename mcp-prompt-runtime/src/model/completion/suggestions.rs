@@ -56,10 +56,9 @@ impl Suggestions {
     /// Offers a candidate, which is dropped unless it matches. Ties keep the order of offering.
     #[inline]
     pub fn offer(&mut self, candidate: &str) {
-        if self.matcher.is_ascii_prefix(candidate) {
-            self.add(Rank::Prefix, candidate);
-        } else if let Some(rank) = self.matcher.rank(candidate) {
-            self.add(rank, candidate);
+        match self.matcher.prefix().starts(candidate) {
+            true => self.add(Rank::Prefix, candidate),
+            false => self.rank_and_add(candidate),
         }
     }
 
@@ -127,19 +126,36 @@ impl Suggestions {
         for (block, values) in values.chunks(BLOCK_LEN).enumerate() {
             let mut unranked = search.matches(block, Rank::Subsequence);
             self.total += unranked.len();
+            // Once the page is full of word starts, only the cheap searches for prefixes are left.
+            let substrings = match self.room_for(Rank::WordStart) > 0 && !unranked.is_empty() {
+                true => search.matches(block, Rank::Substring),
+                false => unranked,
+            };
             for rank in Rank::ALL {
-                if unranked.is_empty() || self.room_for(rank) == 0 {
+                if self.room_for(rank) == 0 {
                     break;
                 }
-                let worse = match rank {
-                    Rank::Subsequence => Default::default(),
-                    _ => unranked.without(search.matches(block, rank)),
+                let found = match rank {
+                    Rank::Subsequence => unranked,
+                    _ if rank == Rank::Substring || substrings.is_empty() => substrings,
+                    _ => search.matches(block, rank),
                 };
-                for offset in unranked.without(worse).offsets().take(self.room_for(rank)) {
+                for offset in found
+                    .intersection(unranked)
+                    .offsets()
+                    .take(self.room_for(rank))
+                {
                     self.store(rank, &values[offset]);
                 }
-                unranked = worse;
+                unranked = unranked.without(found);
             }
+        }
+    }
+
+    #[inline(never)]
+    fn rank_and_add(&mut self, candidate: &str) {
+        if let Some(rank) = self.matcher.rank(candidate) {
+            self.add(rank, candidate);
         }
     }
 
@@ -173,9 +189,22 @@ impl Suggestions {
 /// Offers each candidate in turn.
 impl<T: AsRef<str>> Extend<T> for Suggestions {
     fn extend<I: IntoIterator<Item = T>>(&mut self, candidates: I) {
-        for candidate in candidates {
+        let mut candidates = candidates.into_iter();
+        while self.room_for(Rank::Prefix) > 0 || self.default.is_some() {
+            let Some(candidate) = candidates.next() else {
+                return;
+            };
             self.offer(candidate.as_ref());
         }
+        // The page is full of prefix matches, so further ones are only counted.
+        let (prefix, mut prefixed) = (self.matcher.prefix(), 0);
+        for candidate in candidates {
+            match prefix.starts(candidate.as_ref()) {
+                true => prefixed += 1,
+                false => self.rank_and_add(candidate.as_ref()),
+            }
+        }
+        self.total += prefixed;
     }
 }
 
