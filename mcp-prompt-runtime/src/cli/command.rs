@@ -21,18 +21,11 @@ pub(super) fn parse(server: &Server) -> Result<ArgMatches, clap::Error> {
 /// it on to the host.
 pub(super) fn grammar(server: &Server) -> Command {
     let name = server.name();
-    Command::new(name.to_owned())
+    let grammar = Command::new(name.to_owned())
         .version(server.version().to_owned())
         .about(format!(
             "The MCP prompt server `{name}`. With no arguments it serves stdio."
         ))
-        .args(cfg!(feature = "http").then(|| {
-            option(
-                "http",
-                "ADDRESS",
-                "Serve HTTP at HOST:PORT, or at a port of 127.0.0.1",
-            )
-        }))
         .subcommands([
             super::list::command(),
             super::show::command(),
@@ -41,7 +34,10 @@ pub(super) fn grammar(server: &Server) -> Command {
             super::check::command(),
             super::lock::command(),
             super::config::command(),
-        ])
+        ]);
+    #[cfg(feature = "http")]
+    let grammar = grammar.args(super::http::options());
+    grammar
 }
 
 pub(super) fn flag(name: &'static str, help: &'static str) -> Arg {

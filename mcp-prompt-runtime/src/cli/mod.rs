@@ -55,7 +55,7 @@ async fn run(server: &Server, matches: &ArgMatches) -> Result<(), Failure> {
         _ => {
             #[cfg(feature = "http")]
             if let Some(address) = matches.get_one::<String>("http") {
-                return http::serve(server, address).await;
+                return http::serve(server, address, matches).await;
             }
             Ok(server.serve_stdio().await?)
         }

@@ -1,8 +1,9 @@
 //! Polling a connection again at once when it wakes itself.
 //!
-//! hyper passes each piece of a body through a channel within the connection's own task. tokio takes
-//! every such wake for a yield: it rouses another worker and runs all other connections first, so
-//! that their half-read bodies pile up in memory.
+//! hyper passes each piece of a request's body through a channel, which wakes the connection's own
+//! task at least once for every request. tokio takes such a wake for a yield: it rouses another
+//! worker, at the cost of a system call, and runs all other connections first, so that their
+//! half-read bodies pile up in memory.
 
 use std::{
     future::poll_fn,
@@ -21,6 +22,7 @@ const IDLE: u8 = 0;
 const POLLING: u8 = 1;
 const WOKEN: u8 = 2;
 
+/// A waker that passes a wake on to the task only while the task is not being polled.
 struct Relay {
     state: AtomicU8,
     task: Waker,
@@ -38,7 +40,7 @@ impl Wake for Relay {
     }
 }
 
-/// Must be a whole task, so that its waker never changes.
+/// Runs `work`, which must be a whole task, since its waker is read only once.
 pub(super) async fn eagerly<T>(work: impl Future<Output = T>) -> T {
     let task = poll_fn(|cx| Poll::Ready(cx.waker().clone())).await;
     let relay = Arc::new(Relay {

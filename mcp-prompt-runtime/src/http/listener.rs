@@ -2,46 +2,67 @@
 
 use std::{
     convert::Infallible,
-    net::SocketAddr,
+    future::ready,
+    net::{IpAddr, SocketAddr},
     pin::pin,
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
-use http::{HeaderValue, Request, Response, StatusCode, header::CONNECTION};
+use http::{HeaderValue, Method, Request, StatusCode, header::CONNECTION};
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
     io,
     net::{TcpListener, TcpStream, ToSocketAddrs},
-    task::JoinSet,
     time::{sleep, timeout},
 };
+use tokio_io_timeout::TimeoutWriter;
 use tracing::Instrument;
 
-use super::{ResponseBody, eager::eagerly, refusal::Refused, service::respond, stall::Impatient};
+use super::{
+    access::Allowed,
+    connections::{Activity, Connections},
+    eager::eagerly,
+    refusal::Refusal,
+    response,
+    service::{Endpoint, Responding},
+};
 use crate::{error::Error, log, server::Server};
 
 const ENDPOINT: &str = "/mcp";
+const HEALTH: &str = "/health";
 /// Bounds a request's head, and what each connection keeps for reading.
 const READ_BUFFER: usize = 64 << 10;
-/// Lets connections close when the process is out of descriptors.
+/// The wait after a failure to accept, such as when the process is out of descriptors.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 /// How long the rest of a refused request is read and thrown away. Closing at once would reset the
 /// connection, and a client that is still sending would never see why it was refused.
 const LINGER: Duration = Duration::from_secs(5);
 /// How long a connection is still read after a shutdown. hyper closes at once one that it takes
 /// for idle, though a request may be on its way or waiting in the socket.
-const LAST_CALL: Duration = Duration::from_millis(100);
+const SHUTDOWN_GRACE: Duration = Duration::from_millis(100);
 /// More than any listen queue holds by default, so that new arrivals cannot put off a shutdown.
 const MOST_WAITING: usize = 4096;
 /// hyper adds its timeout to the clock, and panics if that overflows.
-const LONGEST_PATIENCE: Duration = Duration::from_secs(365 * 24 * 3600);
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 3600);
 
 #[cfg(feature = "http")]
 impl Server {
     /// Serves Streamable HTTP at `/mcp` until [`shutdown`](Self::shutdown) is called and the
     /// requests in flight are answered. Dropping the future closes every connection.
+    ///
+    /// `GET /health` gives 200 for any `Host` and without a token, until the shutdown begins.
+    ///
+    /// ```no_run
+    /// # async fn run() -> Result<(), mcp_prompt::Error> {
+    /// let server = mcp_prompt::Server::builder("reviews", "1.0.0").build()?;
+    /// server.serve_http("127.0.0.1:8080").await
+    /// # }
+    /// ```
     ///
     /// # Errors
     ///
@@ -67,33 +88,52 @@ impl Server {
         &self,
         listener: TcpListener,
     ) -> impl Future<Output = Result<(), Error>> + Send + use<> {
-        let server = self.http_service().0;
-        async move {
-            let (mut connections, mut stopping) = (JoinSet::new(), pin!(server.stopping()));
-            let serve = |(socket, peer)| {
-                eagerly(serve_connection(server.clone(), socket, peer)).in_current_span()
+        serve(self, self.allowed(), listener)
+    }
+}
+
+/// [`Server::serve_listener`], with the hosts and origins that the command line may have added.
+pub(crate) fn serve(
+    server: &Server,
+    allowed: Allowed,
+    listener: TcpListener,
+) -> impl Future<Output = Result<(), Error>> + Send + use<> {
+    let endpoint = Endpoint::new(server, allowed);
+    async move {
+        let server = &endpoint.server;
+        let mut connections = Connections::new(server.load().clone(), endpoint.log.clone());
+        let task_for = |peer| {
+            let endpoint = endpoint.clone();
+            move |socket, activity| {
+                eagerly(serve_connection(endpoint, socket, peer, activity)).in_current_span()
+            }
+        };
+        let (mut stopping, mut is_failing) = (pin!(server.stopping()), false);
+        loop {
+            let accepted = tokio::select! {
+                biased;
+                () = &mut stopping => break,
+                Some(()) = connections.next_closed() => continue,
+                accepted = listener.accept() => accepted,
             };
-            let mut is_failing = false;
-            loop {
-                let accepted = tokio::select! {
-                    biased;
-                    () = &mut stopping => break,
-                    Some(_) = connections.join_next() => continue,
-                    accepted = listener.accept() => accepted,
-                };
-                let was_failing = std::mem::replace(&mut is_failing, accepted.is_err());
-                match accepted {
-                    Ok(client) => drop(connections.spawn(serve(client))),
-                    Err(_) if was_failing => sleep(ACCEPT_PAUSE).await,
-                    Err(error) => log::fault("accept", None, &error.to_string()),
+            let was_failing = std::mem::replace(&mut is_failing, accepted.is_err());
+            match accepted {
+                Ok((socket, peer)) => {
+                    connections
+                        .admit(socket, peer.ip(), task_for(peer.ip()))
+                        .await
                 }
+                Err(_) if was_failing => sleep(ACCEPT_PAUSE).await,
+                Err(error) => log::fault("accept", None, &error.to_string()),
             }
-            for client in still_waiting(listener) {
-                connections.spawn(serve(client));
-            }
-            while connections.join_next().await.is_some() {}
-            Ok(())
         }
+        for (socket, peer) in still_waiting(listener) {
+            connections
+                .admit(socket, peer.ip(), task_for(peer.ip()))
+                .await;
+        }
+        while connections.next_closed().await.is_some() {}
+        Ok(())
     }
 }
 
@@ -108,24 +148,37 @@ fn still_waiting(listener: TcpListener) -> impl Iterator<Item = (TcpStream, Sock
     std::iter::from_fn(next).take(MOST_WAITING)
 }
 
-/// What a connection and its requests tell each other, within one task.
-#[derive(Default)]
-struct Flags {
-    was_refused: AtomicBool,
-    is_closing: AtomicBool,
-}
-
-async fn serve_connection(server: Server, socket: TcpStream, peer: SocketAddr) {
+async fn serve_connection(
+    endpoint: Arc<Endpoint>,
+    socket: TcpStream,
+    peer: IpAddr,
+    activity: Activity,
+) {
     // Only latency depends on it.
     let _ = socket.set_nodelay(true);
-    let patience = server.limits().http_read_time.min(LONGEST_PATIENCE);
-    let (mut socket, flags) = (Impatient::new(socket, patience), Flags::default());
-    let service = service_fn(|request| Box::pin(route(server.clone(), request, peer, &flags)));
+    let time_limit = endpoint.server.limits().http_read_time.min(LONGEST_TIMEOUT);
+    let mut socket = pin!(TimeoutWriter::new(socket));
+    socket.as_mut().set_timeout_pinned(Some(time_limit));
+
+    let (was_refused, is_closing) = (&AtomicBool::new(false), &AtomicBool::new(false));
+    let service = service_fn(|request| {
+        let (in_use, responding) = (activity.begin_request(), route(&endpoint, request, peer));
+        async move {
+            let Ok(mut response) = responding.await;
+            was_refused.store(!response.status().is_success(), Relaxed);
+            if is_closing.load(Relaxed) {
+                let close = HeaderValue::from_static("close");
+                response.headers_mut().insert(CONNECTION, close);
+            }
+            response.body_mut().connection = Some(in_use);
+            Ok::<_, Infallible>(response)
+        }
+    });
     {
         let mut connection = pin!(
             http1::Builder::new()
                 .timer(TokioTimer::new())
-                .header_read_timeout(patience)
+                .header_read_timeout(time_limit)
                 .max_buf_size(READ_BUFFER)
                 .serve_connection(TokioIo::new(&mut socket), service)
         );
@@ -133,9 +186,9 @@ async fn serve_connection(server: Server, socket: TcpStream, peer: SocketAddr) {
         tokio::select! {
             biased;
             _ = &mut connection => {}
-            () = server.stopping() => {
-                flags.is_closing.store(true, Relaxed);
-                if timeout(LAST_CALL, &mut connection).await.is_err() {
+            () = endpoint.server.stopping() => {
+                is_closing.store(true, Relaxed);
+                if timeout(SHUTDOWN_GRACE, &mut connection).await.is_err() {
                     connection.as_mut().graceful_shutdown();
                     let _ = connection.await;
                 }
@@ -143,33 +196,34 @@ async fn serve_connection(server: Server, socket: TcpStream, peer: SocketAddr) {
             }
         }
     }
-    if flags.was_refused.load(Relaxed) {
-        let _ = timeout(LINGER.min(patience), io::copy(&mut socket, &mut io::sink())).await;
+    if was_refused.load(Relaxed) {
+        let _ = timeout(
+            LINGER.min(time_limit),
+            io::copy(&mut socket, &mut io::sink()),
+        )
+        .await;
     }
 }
 
-async fn route(
-    server: Server,
-    request: Request<Incoming>,
-    peer: SocketAddr,
-    flags: &Flags,
-) -> Result<Response<ResponseBody>, Infallible> {
-    let path = request.uri().path();
-    let authentication = server.http_access().authentication.as_ref();
-    let is_ours = path.strip_suffix('/').unwrap_or(path) == ENDPOINT
-        || authentication.is_some_and(|authentication| authentication.is_metadata_path(path));
-    let response = match is_ours {
-        true => respond(server, request, Some(peer.ip())).await,
-        false => Err(Refused::new(
+fn route(endpoint: &Arc<Endpoint>, request: Request<Incoming>, peer: IpAddr) -> Responding {
+    let (server, path) = (&endpoint.server, request.uri().path());
+    let is_metadata = || {
+        server
+            .authentication()
+            .is_some_and(|it| it.is_metadata_path(path))
+    };
+    let is_read = matches!(*request.method(), Method::GET | Method::HEAD);
+    let response = match path.strip_suffix('/').unwrap_or(path) {
+        page if page == ENDPOINT || is_metadata() => return endpoint.respond(request, Some(peer)),
+        HEALTH if is_read && server.is_stopping() => {
+            response::empty(StatusCode::SERVICE_UNAVAILABLE)
+        }
+        HEALTH if is_read => response::empty(StatusCode::OK),
+        _ => Refusal::new(
             StatusCode::NOT_FOUND,
             format!("The endpoint is `{ENDPOINT}`."),
-        )),
+        )
+        .into_response(&endpoint.log, Some(peer)),
     };
-    flags.was_refused.store(response.is_err(), Relaxed);
-    let mut response = response.unwrap_or_else(|refused| *refused.0);
-    if flags.is_closing.load(Relaxed) {
-        let close = HeaderValue::from_static("close");
-        response.headers_mut().insert(CONNECTION, close);
-    }
-    Ok(response)
+    Box::pin(ready(Ok(response)))
 }

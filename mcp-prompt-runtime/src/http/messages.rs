@@ -1,42 +1,107 @@
 //! What one request sends back, whichever form the response then takes.
 
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll};
 
+use http::StatusCode;
 use tokio::sync::mpsc;
 
-use crate::{buffer::Buffer, model::prompt::BoxFuture, rpc::Status};
+use crate::{
+    buffer::Buffer,
+    model::prompt::BoxFuture,
+    rpc::{Later, RpcError, Status, id_in},
+    server::{Ticket, load::Resource},
+};
 
-/// A request's notifications, in order, and then its reply.
-pub(super) struct Messages {
-    pub(super) queue: Option<mpsc::Receiver<Buffer>>,
-    pub(super) work: Option<BoxFuture<'static, Option<(Status, Buffer)>>>,
-    pub(super) reply: Option<(Status, Buffer)>,
+pub(super) enum Message {
+    /// Anything that comes before the reply.
+    Notification(Buffer),
+    Reply(Reply),
 }
 
-pub(super) enum Next {
-    Notification(Buffer),
-    Reply(Status, Buffer),
+/// A reply, which counts against the limits until its client has taken it.
+pub(super) struct Reply {
+    pub(super) status: StatusCode,
+    pub(super) json: Buffer,
+    pub(super) ticket: Ticket,
+}
+
+impl Reply {
+    /// Counts the reply in place of its request's bytes. If there is no room, it becomes an error.
+    pub(super) fn new(status: Status, mut json: Buffer, mut ticket: Ticket) -> Self {
+        let mut status = match status {
+            Status::Ok => StatusCode::OK,
+            Status::BadRequest => StatusCode::BAD_REQUEST,
+            Status::NotFound => StatusCode::NOT_FOUND,
+            Status::NotAcceptable => StatusCode::NOT_ACCEPTABLE,
+        };
+        ticket.release(Resource::Bytes);
+        if let Err(error) = ticket.try_hold_bytes(json.len()) {
+            let id = id_in(&json);
+            (status, json) = (StatusCode::SERVICE_UNAVAILABLE, Buffer::small());
+            RpcError::from(error).write(id.as_deref(), &mut json);
+        }
+        Self {
+            status,
+            json,
+            ticket,
+        }
+    }
+}
+
+/// The notifications of a request that is still at work, in order, and then its reply.
+#[derive(Default)]
+pub(super) struct Messages {
+    queue: Option<mpsc::Receiver<Buffer>>,
+    work: Option<(BoxFuture<'static, Option<(Status, Buffer)>>, Ticket)>,
+    reply: Option<Reply>,
 }
 
 impl Messages {
-    pub(super) fn poll_next(&mut self, cx: &mut Context<'_>) -> Poll<Option<Next>> {
-        if let Some(work) = &mut self.work
-            && let Poll::Ready(reply) = work.as_mut().poll(cx)
-        {
-            (self.work, self.reply) = (None, reply);
+    pub(super) fn new(
+        later: Later,
+        queue: Option<mpsc::Receiver<Buffer>>,
+        mut ticket: Ticket,
+    ) -> Self {
+        match later.requests {
+            // A subscription, which has a limit of its own.
+            0 => [Resource::Requests, Resource::Bytes]
+                .into_iter()
+                .for_each(|resource| ticket.release(resource)),
+            batched => ticket.force(Resource::Requests, batched - 1),
         }
-        let queued = match (&mut self.queue, &self.work) {
-            (Some(queue), Some(_)) => ready!(queue.poll_recv(cx)),
-            (Some(queue), None) => queue.try_recv().ok(),
-            (None, _) => None,
+        Self {
+            queue,
+            work: Some((later.future, ticket)),
+            reply: None,
+        }
+    }
+
+    /// Gives `None` after the reply, or in place of it if the request was cancelled.
+    pub(super) fn poll_next(&mut self, cx: &mut Context<'_>) -> Poll<Option<Message>> {
+        self.poll_work(cx);
+        let queued = match &mut self.queue {
+            Some(queue) if self.work.is_none() => Poll::Ready(queue.try_recv().ok()),
+            Some(queue) => queue.poll_recv(cx),
+            None => Poll::Ready(None),
         };
-        Poll::Ready(match queued {
-            Some(message) => Some(Next::Notification(message)),
-            None if self.work.is_some() => return Poll::Pending,
-            None => self
-                .reply
-                .take()
-                .map(|(status, reply)| Next::Reply(status, reply)),
-        })
+        match queued {
+            Poll::Ready(Some(notification)) => {
+                // A finished result may be waiting for this room in the queue. It must be counted
+                // now, since the client may never ask for more.
+                self.poll_work(cx);
+                Poll::Ready(Some(Message::Notification(notification)))
+            }
+            _ if self.work.is_some() => Poll::Pending,
+            _ => Poll::Ready(self.reply.take().map(Message::Reply)),
+        }
+    }
+
+    fn poll_work(&mut self, cx: &mut Context<'_>) {
+        if let Some((work, _)) = &mut self.work
+            && let Poll::Ready(reply) = work.as_mut().poll(cx)
+            && let Some((_, ticket)) = self.work.take()
+        {
+            self.reply = reply.map(|(status, json)| Reply::new(status, json, ticket));
+        }
     }
 }

@@ -2,44 +2,70 @@
 
 use std::{
     convert::Infallible,
+    fmt,
     future::poll_fn,
-    net::IpAddr,
+    net::{IpAddr, SocketAddr},
+    sync::Arc,
     task::{Context, Poll},
+    time::Duration,
 };
 
-use http::{HeaderMap, Request, Response, StatusCode};
+use axum::extract::ConnectInfo;
+use http::{
+    HeaderMap, HeaderName, Method, Request, Response, StatusCode,
+    header::{ORIGIN, RETRY_AFTER, WWW_AUTHENTICATE},
+    request::Parts,
+};
 use http_body::Body;
 use tokio::sync::mpsc;
+use tower::{Service, service_fn};
+use tower_http::cors::{AllowHeaders, AllowOrigin, Cors};
 
 use super::{
-    ResponseBody,
-    body::{accepted_response, events_response, json_response},
-    gate::{self, Accepted},
-    messages::{Messages, Next},
-    refusal::Refused,
+    access::Allowed,
+    headers::{self, Accepted},
+    messages::{Message, Messages, Reply},
+    refusal::{Refusal, RefusalLog},
     request_body,
+    response::{self, ResponseBody},
 };
 use crate::{
     buffer::Buffer,
     model::{context::Caller, prompt::BoxFuture},
-    rpc::{Exchange, Reply, Status, Via, id_in},
-    server::{Server, Ticket},
+    rpc::{self, Exchange, Via, id_in},
+    server::{Server, Ticket, contain},
 };
+
+/// How long a browser may reuse the answer to a preflight request.
+const PREFLIGHT_LIFE: Duration = Duration::from_secs(600);
 
 /// The Streamable HTTP endpoint as a tower `Service`, from [`Server::http_service`].
 ///
+/// ```
+/// use mcp_prompt::Server;
+///
+/// let prompts = Server::builder("reviews", "1.0.0").without_registered().build()?;
+/// let router = axum::Router::<()>::new().route_service("/mcp", prompts.http_service());
+/// # Ok::<_, mcp_prompt::Error>(())
+/// ```
+///
 /// It answers at whichever path it is mounted, and takes the caller from the request's extensions:
-/// a [`Principal`](crate::Principal), and a [`SocketAddr`](std::net::SocketAddr) for rate limits.
-#[derive(Debug, Clone)]
+/// a `Principal`, and for rate limits and shares a [`SocketAddr`] or axum's `ConnectInfo` of one.
+#[derive(Clone)]
 #[cfg(feature = "http")]
-pub struct HttpService(pub(super) Server);
+pub struct HttpService(Arc<Endpoint>);
 
 #[cfg(feature = "http")]
 impl Server {
     /// The Streamable HTTP endpoint, to mount in a router: in axum,
     /// `.route_service("/mcp", server.http_service())`.
     pub fn http_service(&self) -> HttpService {
-        HttpService(self.with_caller(Caller::default()))
+        HttpService(Endpoint::new(self, self.allowed()))
+    }
+
+    /// The hosts and origins that the builder allowed.
+    pub(crate) fn allowed(&self) -> Allowed {
+        self.feature().cloned().unwrap_or_default()
     }
 }
 
@@ -47,12 +73,11 @@ impl HttpService {
     /// With an authentication hook, the path of the protected-resource metadata. Mount this same
     /// service there too.
     pub fn metadata_path(&self) -> Option<&str> {
-        let authentication = self.0.http_access().authentication.as_ref()?;
-        Some(authentication.metadata_url.path())
+        Some(self.0.server.authentication()?.metadata_path())
     }
 }
 
-impl<B> tower_service::Service<Request<B>> for HttpService
+impl<B> Service<Request<B>> for HttpService
 where
     B: Body<Data: Send> + Send + 'static,
 {
@@ -65,60 +90,129 @@ where
     }
 
     fn call(&mut self, request: Request<B>) -> Self::Future {
-        let server = self.0.clone();
-        Box::pin(async move {
-            Ok(respond(server, request, None)
-                .await
-                .unwrap_or_else(|refused| *refused.0))
+        let extensions = request.extensions();
+        // Middleware's address comes first, since the connection's may be a proxy's.
+        let connected = || Some(&extensions.get::<ConnectInfo<SocketAddr>>()?.0);
+        let peer = extensions.get().or_else(connected).map(SocketAddr::ip);
+        self.0.respond(request, peer)
+    }
+}
+
+impl fmt::Debug for HttpService {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("HttpService").field(&self.0.server).finish()
+    }
+}
+
+/// What answers requests, for [`HttpService`] and for our own listener.
+pub(super) struct Endpoint {
+    pub(super) server: Server,
+    pub(super) log: Arc<RefusalLog>,
+    allowed: Allowed,
+}
+
+pub(super) type Responding = BoxFuture<'static, Result<Response<ResponseBody>, Infallible>>;
+
+impl Endpoint {
+    pub(super) fn new(server: &Server, allowed: Allowed) -> Arc<Self> {
+        contain::log_caught_panics();
+        Arc::new(Self {
+            server: server.with_caller(Caller::default()),
+            log: server.transport_state(),
+            allowed,
+        })
+    }
+
+    pub(super) fn respond<B>(
+        self: &Arc<Self>,
+        request: Request<B>,
+        peer: Option<IpAddr>,
+    ) -> Responding
+    where
+        B: Body<Data: Send> + Send + 'static,
+    {
+        if let Err(refused) = self.allowed.check(&request) {
+            let response = Refusal::from(refused).into_response(&self.log, peer);
+            return Box::pin(std::future::ready(Ok(response)));
+        }
+        let is_from_a_page = request.headers().contains_key(ORIGIN);
+        let respond = |request: Request<B>| {
+            let endpoint = self.clone();
+            async move {
+                let (head, body) = request.into_parts();
+                let handled = endpoint.handle(head, body, peer).await;
+                Ok(handled.unwrap_or_else(|refusal| refusal.into_response(&endpoint.log, peer)))
+            }
+        };
+        match is_from_a_page {
+            true => Box::pin(with_cors(service_fn(respond)).call(request)),
+            false => Box::pin(respond(request)),
+        }
+    }
+
+    async fn handle(
+        &self,
+        mut head: Parts,
+        body: impl Body,
+        peer: Option<IpAddr>,
+    ) -> Result<Response<ResponseBody>, Refusal> {
+        let limits = self.server.limits();
+        if let Some(authentication) = self.server.authentication() {
+            if head.method == Method::GET && authentication.is_metadata_path(head.uri.path()) {
+                return Ok(authentication.metadata());
+            }
+            // Boxed, so that a server without a hook does not carry this future's size.
+            head = Box::pin(authentication.authenticate(head, limits.http_read_time)).await?;
+        }
+        let accepted = headers::check_post(&head)?;
+        let caller = Caller::from_extensions(head.extensions).remote(peer);
+        let server = self.server.with_caller(caller);
+        let mut ticket = server.ticket();
+        let message = request_body::read(body, limits, &mut ticket).await?;
+
+        let (first, rest) = match receive(&server, &head.headers, message, accepted, ticket)? {
+            Received::Nothing => (None, None),
+            Received::Reply(reply) => (Some(Message::Reply(reply)), None),
+            Received::Later(mut rest) => (poll_fn(|cx| rest.poll_next(cx)).await, Some(rest)),
+        };
+        // The first message decides the form, so a request that reports no progress gets JSON.
+        Ok(match first {
+            None => response::empty(StatusCode::ACCEPTED),
+            Some(Message::Reply(reply)) if accepted.json || reply.status != StatusCode::OK => {
+                response::json(reply.status, reply.json, Some(reply.ticket))
+            }
+            Some(first) => response::events(first, rest.unwrap_or_default()),
         })
     }
 }
 
-pub(super) async fn respond(
-    mut server: Server,
-    request: Request<impl Body>,
-    peer: Option<IpAddr>,
-) -> Result<Response<ResponseBody>, Refused> {
-    let (mut head, body) = request.into_parts();
-    let access = server.http_access();
-    gate::check_source(access, &head)?;
-    if let Some(authentication) = &access.authentication {
-        if let Some(metadata) = authentication.metadata(&head) {
-            return Ok(metadata);
-        }
-        head = Box::pin(authentication.authenticate(head, server.limits().http_read_time)).await?;
-    }
-    let accepted = gate::check_post(&head)?;
-    let mut ticket = server.load().ticket();
-    let message = request_body::read(body, server.limits(), &mut ticket).await?;
-
-    server.caller = Caller::from_extensions(head.extensions);
-    if peer.is_some() {
-        server.caller = server.caller.remote(peer);
-    }
-    let (mut messages, ticket) = receive(&server, &head.headers, message, accepted, ticket)?;
-    // The first message decides the form, so a request that reports no progress gets plain JSON.
-    Ok(match poll_fn(|cx| messages.poll_next(cx)).await {
-        None => accepted_response(),
-        Some(Next::Reply(status, json)) if accepted.json || status != Status::Ok => {
-            json_response(status_code(status), json, ticket)
-        }
-        Some(Next::Reply(_, first) | Next::Notification(first)) => {
-            events_response(first, messages, ticket)
-        }
-    })
+/// For a request whose origin has been allowed. It answers a preflight itself, without a token.
+fn with_cors<S>(service: S) -> Cors<S> {
+    let session = HeaderName::from_static("mcp-session-id");
+    Cors::new(service)
+        .allow_origin(AllowOrigin::mirror_request())
+        .allow_methods([Method::POST, Method::GET, Method::DELETE])
+        .allow_headers(AllowHeaders::mirror_request())
+        .expose_headers([session, WWW_AUTHENTICATE, RETRY_AFTER])
+        .max_age(PREFLIGHT_LIFE)
 }
 
-/// Gives the ticket back unless this is a subscription, which is not a request in flight.
+enum Received {
+    Nothing,
+    Reply(Reply),
+    Later(Messages),
+}
+
+/// Hands the message to the protocol.
 fn receive(
     server: &Server,
     headers: &HeaderMap,
     message: Buffer,
     accepted: Accepted,
     ticket: Ticket,
-) -> Result<(Messages, Option<Ticket>), Refused> {
-    let headers = gate::mirrored(headers).map_err(|error| {
-        Refused::with_error(StatusCode::BAD_REQUEST, &error, id_in(&message).as_deref())
+) -> Result<Received, Refusal> {
+    let headers = headers::mirrored(headers).map_err(|error| {
+        Refusal::with_error(StatusCode::BAD_REQUEST, &error, id_in(&message).as_deref())
     })?;
     // Made only on demand: few requests send anything before their reply.
     let mut channel = None;
@@ -135,33 +229,12 @@ fn receive(
         outbox: &mut outbox,
     }
     .receive(&message, &mut out);
-
-    let mut messages = Messages {
-        queue: channel.map(|(_, queue)| queue),
-        work: None,
-        reply: None,
-    };
-    let mut ticket = Some(ticket);
-    match reply {
-        Reply::None => {}
-        Reply::Written(status) => messages.reply = Some((status, out)),
-        Reply::Later(later) => {
-            messages.work = Some(later.future);
-            match (later.requests, &mut ticket) {
-                (0, _) => ticket = None,
-                (batched @ 2.., Some(ticket)) => ticket.add(batched - 1, 0),
-                _ => {}
-            }
+    Ok(match reply {
+        rpc::Reply::None => Received::Nothing,
+        rpc::Reply::Written(status) => Received::Reply(Reply::new(status, out, ticket)),
+        rpc::Reply::Later(later) => {
+            let queue = channel.map(|(_, queue)| queue);
+            Received::Later(Messages::new(later, queue, ticket))
         }
-    }
-    Ok((messages, ticket))
-}
-
-fn status_code(status: Status) -> StatusCode {
-    match status {
-        Status::Ok => StatusCode::OK,
-        Status::BadRequest => StatusCode::BAD_REQUEST,
-        Status::NotFound => StatusCode::NOT_FOUND,
-        Status::NotAcceptable => StatusCode::NOT_ACCEPTABLE,
-    }
+    })
 }

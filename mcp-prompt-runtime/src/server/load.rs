@@ -1,26 +1,27 @@
 //! Counting what a server holds at once, in all and for each caller.
 //!
-//! One caller may use a whole limit, since it may be a proxy that speaks for everyone. Beyond each
-//! limit lies a reserve that only callers who hold little can draw on, so they are still served.
+//! A caller may use most of a limit, since it may be a proxy that speaks for everyone. The last part
+//! is a reserve that only callers who hold little can draw on, so that they are still served.
 
 use std::{
-    collections::hash_map::Entry,
+    collections::{HashMap, hash_map::Entry},
     sync::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicUsize, Ordering::SeqCst},
     },
 };
 
-use rustc_hash::FxHashMap;
 use tokio::sync::Notify;
 
 use super::{CallError, ErrorKind, Server, rate::CallerKey};
-use crate::limits::Limits;
+use crate::{limits::Limits, model::context::Peer};
 
 /// The reserve is one part in this many of its limit.
 pub(crate) const RESERVE_PART: usize = 8;
 /// A caller draws on the reserve while it holds at most one part in this many of what is left.
 const SHARE_PART: usize = 4;
+/// A message is small if it is at most one part in this many of the limit on bytes.
+const SMALL_PART: usize = 4096;
 
 /// What is counted.
 #[derive(Clone, Copy)]
@@ -52,7 +53,7 @@ pub(crate) struct Load {
     limits: [AtomicUsize; Resource::COUNT],
     used: [AtomicUsize; Resource::COUNT],
     /// Only callers who hold something are listed.
-    by_caller: Mutex<FxHashMap<CallerKey, Amounts>>,
+    by_caller: Mutex<HashMap<CallerKey, Amounts>>,
     freed: Notify,
     /// How many tasks wait in [`Load::room`].
     waiting: AtomicUsize,
@@ -61,15 +62,23 @@ pub(crate) struct Load {
 /// A part of the load, given back when dropped.
 pub(crate) struct Ticket {
     load: Arc<Load>,
-    /// Without one, it has no use of the reserve.
+    /// Without one, it may use a whole limit.
     caller: Option<CallerKey>,
     held: Amounts,
 }
 
 impl Server {
-    /// An empty ticket that counts against this server's caller.
+    /// An empty ticket that counts against this server's caller, if that is one of many over HTTP.
     pub(crate) fn ticket(&self) -> Ticket {
-        self.load().ticket_for(self.caller_key())
+        let is_one_of_many = match self.caller.peer {
+            Peer::InProcess | Peer::Stream(_) => false,
+            Peer::Address(_) => true,
+            Peer::Unknown => {
+                self.caller.principal().is_some() || self.shared.settings.rate_key.is_some()
+            }
+        };
+        let caller = is_one_of_many.then(|| self.caller_key()).flatten();
+        self.load().ticket_for(caller)
     }
 }
 
@@ -142,7 +151,7 @@ impl Load {
         }
     }
 
-    fn by_caller(&self) -> MutexGuard<'_, FxHashMap<CallerKey, Amounts>> {
+    fn by_caller(&self) -> MutexGuard<'_, HashMap<CallerKey, Amounts>> {
         self.by_caller
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
@@ -162,17 +171,23 @@ impl Ticket {
         self.record(resource, amount);
     }
 
-    /// Counts `amount` more, if the limit or the caller's share of the reserve allows.
+    /// Counts `amount` more, if the limit and the caller's share of it allow.
     pub(crate) fn try_add(&mut self, resource: Resource, amount: usize) -> Result<(), CallError> {
         let limit = self.load.limit(resource);
         let admit = |used: usize| {
             let total = used.checked_add(amount)?;
-            (total <= limit || self.may_use_reserve(resource, total - limit)).then_some(total)
+            let left = limit.checked_sub(total)?;
+            (left >= limit / RESERVE_PART || self.may_use_reserve(resource, left)).then_some(total)
         };
         let used = &self.load.used[resource as usize];
         if used.fetch_update(SeqCst, SeqCst, admit).is_err() {
             let unit = resource.unit();
-            let message = format!("The server is at its limit of {limit} {unit}; try again soon.");
+            let message = match used.load(SeqCst).saturating_add(amount) > limit {
+                true => format!("The server is at its limit of {limit} {unit}; try again soon."),
+                false => {
+                    format!("You have your share of the limit of {limit} {unit}; try again soon.")
+                }
+            };
             return Err(CallError::new(ErrorKind::Overloaded, message));
         }
         self.record(resource, amount);
@@ -181,14 +196,18 @@ impl Ticket {
 
     /// Each caller gets a part of what the earlier ones left, so it takes many to use it all.
     #[cold]
-    fn may_use_reserve(&self, resource: Resource, excess: usize) -> bool {
-        let reserve = self.load.limit(resource).div_ceil(RESERVE_PART);
-        let (Some(caller), Some(left)) = (self.caller, reserve.checked_sub(excess)) else {
-            return false;
+    fn may_use_reserve(&self, resource: Resource, left: usize) -> bool {
+        let Some(caller) = self.caller else {
+            return true;
         };
-        let by_caller = self.load.by_caller();
-        let held = by_caller.get(&caller).map(|held| held[resource as usize]);
-        held.unwrap_or(0) <= left / SHARE_PART
+        let held = self
+            .load
+            .by_caller()
+            .get(&caller)
+            .copied()
+            .unwrap_or_default();
+        let by_other_tickets = held[resource as usize] - self.held[resource as usize];
+        by_other_tickets <= left / SHARE_PART
     }
 
     fn record(&mut self, resource: Resource, amount: usize) {
@@ -198,9 +217,20 @@ impl Ticket {
         }
     }
 
+    /// Counts one message that has grown to this many bytes.
+    ///
+    /// A small one is not counted, so it is served while large ones fill the limit. One that is
+    /// larger than the limit counts as all of it, so an idle server has room for it.
     #[allow(dead_code, reason = "only HTTP calls it")]
-    pub(crate) fn held(&self, resource: Resource) -> usize {
-        self.held[resource as usize]
+    pub(crate) fn try_hold_bytes(&mut self, bytes: usize) -> Result<(), CallError> {
+        let limit = self.load.limit(Resource::Bytes);
+        if bytes <= limit / SMALL_PART {
+            return Ok(());
+        }
+        let more = bytes
+            .min(limit)
+            .saturating_sub(self.held[Resource::Bytes as usize]);
+        self.try_add(Resource::Bytes, more)
     }
 
     /// Gives back all that it holds of one resource.

@@ -18,7 +18,7 @@ pub(crate) mod plain;
 #[allow(dead_code)]
 pub(crate) mod polling;
 mod pool;
-mod rate;
+pub(crate) mod rate;
 #[cfg(feature = "input")]
 mod request_state;
 #[cfg(feature = "input")]

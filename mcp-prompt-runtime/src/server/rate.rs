@@ -1,13 +1,13 @@
 //! Telling callers apart, and a rate limit for each, in a table of bounded size.
 
 use std::{
+    collections::HashMap,
     hash::{BuildHasher, Hash, RandomState},
     net::IpAddr,
     sync::{LazyLock, Mutex, PoisonError},
     time::Duration,
 };
 
-use rustc_hash::FxHashMap;
 use tokio::time::Instant;
 
 use super::{CallError, ErrorKind, Server, contain};
@@ -79,7 +79,7 @@ pub(super) struct RateLimit {
 #[derive(Default)]
 struct Table {
     /// When each caller's allowance will be full again.
-    full_at: FxHashMap<CallerKey, Instant>,
+    full_at: HashMap<CallerKey, Instant>,
     swept: Option<Instant>,
 }
 

@@ -7,7 +7,7 @@ use mcp_prompt::{Error, Server};
 use serde_json::Value;
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
-    net::{TcpListener, TcpStream},
+    net::{TcpListener, TcpSocket, TcpStream},
     task::JoinHandle,
 };
 
@@ -50,6 +50,13 @@ impl Connection {
         let socket = soon(TcpStream::connect(address)).await.unwrap();
         socket.set_nodelay(true).unwrap();
         Self(BufReader::new(socket))
+    }
+
+    /// A connection from `127.0.0.N`, which the server takes for another caller.
+    pub async fn from_caller(n: u8, address: SocketAddr) -> Self {
+        let socket = TcpSocket::new_v4().unwrap();
+        socket.bind(([127, 0, 0, n], 0).into()).unwrap();
+        Self(BufReader::new(soon(socket.connect(address)).await.unwrap()))
     }
 
     /// A connection to a new listener of this server.

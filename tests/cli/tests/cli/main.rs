@@ -1,5 +1,6 @@
 //! The command line, run as real processes.
 
+mod allow;
 mod check;
 mod commands;
 mod drift;

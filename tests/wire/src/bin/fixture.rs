@@ -1,11 +1,11 @@
 //! Serves the test prompts on stdio, or with `http` on a loopback port that it prints.
 //!
-//! Other arguments are `current-thread`, `child`, `io` (one request through `serve_io`),
+//! Other arguments are `current-thread`, `axum` (with `http`), `child`, `io` (one request through `serve_io`),
 //! and `NAME=NUMBER` for a limit.
 
-use std::{io, time::Duration};
+use std::{io, net::SocketAddr, time::Duration};
 
-use mcp_prompt::Error;
+use mcp_prompt::{Context, Error, prompt};
 use mcp_prompt_wire::{
     builder,
     faulty::STEERED,
@@ -14,6 +14,19 @@ use mcp_prompt_wire::{
 };
 use serde_json::json;
 use tokio::{net::TcpListener, runtime::Builder};
+
+#[prompt]
+fn reads_a_file() -> io::Result<&'static str> {
+    std::fs::File::open(std::env::current_exe()?).map(|_| "read")
+}
+
+#[prompt]
+async fn big_with_progress(context: Context, bytes: usize) -> String {
+    context.progress((1, 2));
+    tokio::task::yield_now().await;
+    context.progress((2, 2));
+    "x".repeat(bytes)
+}
 
 fn main() -> Result<(), Error> {
     let has = |word| std::env::args().any(|argument| argument == word);
@@ -28,6 +41,7 @@ fn main() -> Result<(), Error> {
     let millis = |name| setting(name).map(|millis| Duration::from_millis(millis as u64));
     let builder = builder().completions_per_second(u32::MAX).limits(|limits| {
         limits.http_read_time = millis("http_read_time").unwrap_or(limits.http_read_time);
+        limits.bytes_in_flight = setting("bytes_in_flight").unwrap_or(limits.bytes_in_flight);
         limits.message_bytes = setting("message_bytes").unwrap_or(limits.message_bytes);
     });
     let server = builder.build()?;
@@ -49,6 +63,11 @@ fn main() -> Result<(), Error> {
         }
         let listener = TcpListener::bind("127.0.0.1:0").await?;
         println!("{}", listener.local_addr()?);
+        if has("axum") {
+            let router = axum::Router::new().route_service("/mcp", server.http_service());
+            let service = router.into_make_service_with_connect_info::<SocketAddr>();
+            return Ok(axum::serve(listener, service).await?);
+        }
         server.serve_listener(listener).await
     })
 }

@@ -12,6 +12,7 @@ mod clients;
 mod deadlines;
 mod in_flight;
 mod plain_functions;
+mod shares;
 mod sizes;
 mod soak;
 mod storms;

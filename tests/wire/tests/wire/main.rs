@@ -3,6 +3,7 @@
 mod access;
 mod batches;
 mod completion;
+mod deployment;
 mod errors;
 mod http;
 mod input;

@@ -1,0 +1,202 @@
+//! One HTTP caller takes all that it can, and the others are still served.
+
+use std::net::SocketAddr;
+
+use mcp_prompt_wire::{messages::*, service::*, socket::*, until};
+use serde_json::json;
+use tokio::io::AsyncWriteExt;
+
+use crate::{MIB, in_two_sizes, on_http, until_running_at};
+
+const GREEDY: u8 = 2;
+/// Our own listener, and axum with `ConnectInfo`.
+const LISTENERS: [&str; 2] = ["own", "axum"];
+
+async fn assert_reads_a_file(mut connection: Connection) {
+    let reply = connection.ask(get(1, "reads_a_file", json!({}))).await;
+    assert_eq!(text(&reply), "read");
+}
+
+in_two_sizes!(
+    results_that_nobody_reads_count_against_the_limit(24, 8, 10),
+    full(256, 16, 100)
+);
+async fn results_that_nobody_reads_count_against_the_limit(
+    limit_mib: usize,
+    result_mib: usize,
+    count: usize,
+) {
+    let limit = format!("bytes_in_flight={}", limit_mib * MIB);
+    let size = json!({"bytes": result_mib * MIB});
+    let with_progress = get(1, "big_with_progress", size.clone());
+    let requests = [
+        post(&get(1, "big", size.clone())),
+        post(&get(1, "big_later", size.clone())).with("accept", "text/event-stream"),
+        post(&with_meta(with_progress, "progressToken", 1)),
+    ];
+    for listener in LISTENERS {
+        for request in &requests {
+            let (process, address) = on_http(&[listener, &limit]).await;
+            let (idle, mut unread) = (process.resident_kib(), Vec::new());
+            for _ in 0..count {
+                let mut connection = Connection::from_caller(GREEDY, address).await;
+                connection.send(request).await;
+                let status = connection.head().await.status();
+                assert!(status == 200 || status == 503);
+                unread.push(connection);
+            }
+            let mut same_caller = Connection::from_caller(GREEDY, address).await;
+            let refused = same_caller.call(post(&get(7, "big", size.clone()))).await;
+            assert_eq!(refused.status(), 503);
+            assert_eq!(refused.header("retry-after"), "1");
+            assert_error(&refused.json(), OVER_LIMIT, "replies in flight");
+            assert_eq!(refused.json()["id"], 7);
+            same_caller.assert_serves().await;
+
+            let large = get(2, "big", json!({"bytes": MIB}));
+            assert_eq!(
+                text(&Connection::to(address).await.ask(large).await).len(),
+                MIB
+            );
+            // Besides what is counted: the result being made, its JSON, and spare buffers.
+            let grown_mib = (process.peak_kib() - idle) >> 10;
+            assert!(grown_mib < limit_mib + 6 * result_mib, "{grown_mib} MiB");
+
+            drop(unread);
+            let again = post(&get(3, "big", size.clone()));
+            until(async || same_caller.call(again.clone()).await.status() == 200).await;
+        }
+    }
+}
+
+#[tokio::test]
+async fn slow_gets_take_most_of_the_limit_and_leave_room_for_others() {
+    for listener in LISTENERS {
+        let (_process, address) = on_http(&[listener]).await;
+        let mut slow = Vec::new();
+        for id in 0..1024 {
+            let mut connection = Connection::from_caller(GREEDY, address).await;
+            connection.send(&post(&get(id, "held", json!({})))).await;
+            slow.push(connection);
+        }
+        // The probe is a request too, and may take the place of one.
+        until(async || running(address).await >= 895).await;
+        let mut other = Connection::from_caller(3, address).await;
+        other.assert_serves().await;
+        other.ask(get(1, "release", json!({}))).await;
+        for connection in &mut slow {
+            let response = connection.response().await;
+            if response.status() != 200 {
+                assert_error(
+                    &response.json(),
+                    OVER_LIMIT,
+                    "share of the limit of 1024 requests",
+                );
+            }
+        }
+    }
+}
+
+async fn running(address: SocketAddr) -> usize {
+    let reply = Connection::to(address)
+        .await
+        .ask(get(0, "running", json!({})))
+        .await;
+    text(&reply).parse().unwrap()
+}
+
+#[tokio::test]
+async fn stalled_uploads_leave_room_for_others() {
+    let (_process, address) = on_http(&["http_read_time=600000"]).await;
+    let upload = encode(&post(&list(1)).map(|_| padded(&list(1), 16 * MIB)));
+    let mut stalled = Vec::new();
+    for _ in 0..17 {
+        let mut connection = Connection::from_caller(GREEDY, address).await;
+        // The last ones are refused, and may be closed.
+        let _ = connection.0.write_all(&upload[..upload.len() - 1]).await;
+        stalled.push(connection);
+    }
+    assert_eq!(stalled[16].head().await.status(), 503);
+    Connection::from_caller(GREEDY, address)
+        .await
+        .assert_serves()
+        .await;
+    let long = "x".repeat(MIB);
+    assert!(text(&Connection::to(address).await.ask(echo(1, &long)).await) == long);
+}
+
+#[tokio::test]
+async fn silent_connections_make_way_for_new_callers_from_any_address() {
+    let (process, address) = on_http(&["descriptors=1024", "http_read_time=600000"]).await;
+    let mut kept = Connection::from_caller(GREEDY, address).await;
+    kept.assert_serves().await;
+    let mut silent = Vec::new();
+    for n in 0..1500 {
+        // First from one address, and then from many.
+        let caller = if n < 1030 {
+            GREEDY
+        } else {
+            10 + (n % 200) as u8
+        };
+        silent.push(Connection::from_caller(caller, address).await);
+    }
+    for caller in [1, GREEDY] {
+        assert_reads_a_file(Connection::from_caller(caller, address).await).await;
+    }
+    kept.assert_serves().await;
+    assert!(process.descriptors() < 950);
+}
+
+#[tokio::test]
+async fn subscriptions_cannot_take_every_connection() {
+    let (_process, address) = on_http(&["descriptors=1024"]).await;
+    let (mut connections, mut subscribed) = (Vec::new(), 0);
+    for id in 0..1030 {
+        let mut connection = Connection::from_caller(GREEDY, address).await;
+        connection.send(&post(&listen(id))).await;
+        subscribed +=
+            usize::from(connection.head().await.header("content-type") == "text/event-stream");
+        connections.push(connection);
+    }
+    assert!((600..800).contains(&subscribed), "{subscribed}");
+    for caller in [1, GREEDY] {
+        assert_reads_a_file(Connection::from_caller(caller, address).await).await;
+    }
+    let _another_caller = Connection::listening(address, 1).await;
+    Connection::to(address)
+        .await
+        .ask(get(1, "swap", json!({"name": "new"})))
+        .await;
+    connections[0].event().await.unwrap();
+    let notice = connections[0].event().await.unwrap();
+    assert_eq!(notice["method"], "notifications/prompts/list_changed");
+}
+
+#[tokio::test]
+async fn a_caller_whose_connections_are_all_busy_is_refused_one_more() {
+    // 112 connections, of which one caller gets 98.
+    let (_process, address) = on_http(&["descriptors=128"]).await;
+    let mut busy = Vec::new();
+    for id in 0..98 {
+        let mut connection = Connection::from_caller(GREEDY, address).await;
+        connection.send(&post(&get(id, "hang", json!({})))).await;
+        busy.push(connection);
+    }
+    until(async || running(address).await >= 97).await;
+    let refused = loop {
+        let mut connection = Connection::from_caller(GREEDY, address).await;
+        let progress = with_meta(get(1, "hang", json!({})), "progressToken", 1);
+        connection.send(&post(&progress)).await;
+        match connection.head().await {
+            head if head.status() == 200 => busy.push(connection),
+            head => break head,
+        }
+    };
+    assert_eq!(
+        (refused.status().as_u16(), refused.header("retry-after")),
+        (503, "1")
+    );
+    assert_reads_a_file(Connection::to(address).await).await;
+    drop(busy);
+    until_running_at(address, 0).await;
+}
