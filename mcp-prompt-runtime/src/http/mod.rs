@@ -6,7 +6,7 @@
 //! `listener.rs` and `connections.rs` are only for `serve_http`.
 
 pub(crate) mod access;
-pub(crate) mod auth;
+mod auth;
 mod connections;
 mod eager;
 mod headers;

@@ -64,6 +64,14 @@ impl Report {
             for (rule, message) in warnings.chain(lints::in_results(runs)) {
                 add(Severity::Warning, rule, message, None);
             }
+            #[cfg(feature = "http")]
+            for scope in server.unadvertised_scopes(prompt) {
+                let message = format!(
+                    "it needs the scope `{scope}`, which no client will ask for; add it to the \
+                     `ProtectedResource`'s `with_scopes`"
+                );
+                add(Severity::Warning, "unadvertised-scope", message, None);
+            }
             for &rule in rules {
                 if let Some(message) = rule.apply(runs, position >= server.limits().page_size) {
                     add(Severity::Warning, rule.case.name(), message, Some(rule));

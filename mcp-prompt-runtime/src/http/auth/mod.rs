@@ -16,7 +16,10 @@ use super::{
 };
 use crate::{
     log,
-    model::{context::Principal, prompt::BoxFuture},
+    model::{
+        context::Principal,
+        prompt::{BoxFuture, Prompt},
+    },
     rpc::RpcError,
     server::{
         Server, ServerBuilder,
@@ -24,7 +27,7 @@ use crate::{
     },
 };
 
-pub(crate) struct Authentication {
+pub(super) struct Authentication {
     hook: Box<HookFn>,
     resource: ProtectedResource,
     metadata_url: Uri,
@@ -80,8 +83,22 @@ impl ServerBuilder {
 }
 
 impl Server {
-    pub(crate) fn authentication(&self) -> Option<&Authentication> {
+    pub(super) fn authentication(&self) -> Option<&Authentication> {
         self.feature::<Option<Authentication>>()?.as_ref()
+    }
+
+    /// The scopes that a prompt needs and that the protected resource, if any, does not list.
+    #[allow(dead_code, reason = "only `check` calls it")]
+    pub(crate) fn unadvertised_scopes<'a>(&self, prompt: &'a Prompt) -> Vec<&'a String> {
+        let lacks = |scope| {
+            self.authentication()
+                .is_some_and(|it| !it.resource.scopes.contains(scope))
+        };
+        prompt
+            .scopes()
+            .iter()
+            .filter(|scope| lacks(scope))
+            .collect()
     }
 }
 

@@ -4,7 +4,7 @@
 use std::net::SocketAddr;
 
 use axum::extract::ConnectInfo;
-use mcp_prompt::{AuthError, ProtectedResource};
+use mcp_prompt::{AuthError, Prompt, ProtectedResource, Server};
 use mcp_prompt_wire::{builder, messages::*, server, service::*, socket::*, until_running};
 use serde_json::json;
 
@@ -178,4 +178,29 @@ async fn anonymous_callers_in_axum_are_told_apart_by_connect_info() {
         let reply = call(&server, request).await.json();
         assert_eq!(reply["result"].is_object(), is_served, "{peer}");
     }
+}
+
+#[tokio::test]
+async fn check_warns_of_a_scope_that_no_client_would_ask_for() {
+    let report = Prompt::builder("report")
+        .description("Reports.")
+        .scopes(["read", "billing"]);
+    let resource = ProtectedResource::new("https://mcp.example/mcp", ["https://id.example"]);
+    let server = Server::builder("reports", "1").without_registered();
+    let server = server
+        .prompts([report.render(|_| "Report.")])
+        .authenticate(resource.with_scopes(["read"]), |_| async {
+            Err(AuthError::missing())
+        });
+    let warnings = server
+        .build()
+        .unwrap()
+        .check_prompts()
+        .await
+        .unwrap_err()
+        .to_string();
+    assert!(
+        warnings.contains("scope `billing`") && !warnings.contains("`read`"),
+        "{warnings}"
+    );
 }
