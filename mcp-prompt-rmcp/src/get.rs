@@ -1,6 +1,6 @@
 //! `prompts/get` for one of our prompts.
 
-use mcp_prompt::{GetRequest, Progress, Rendered, Server};
+use mcp_prompt::{Client, GetRequest, Progress, Rendered, Server};
 use rmcp::{
     ErrorData, RoleServer,
     model::{
@@ -62,16 +62,13 @@ async fn run(
     let version = context
         .protocol_version()
         .unwrap_or(ProtocolVersion::V_2025_03_26);
+    let request = request.client(Client::new(version.as_str()));
     #[cfg(feature = "input")]
     return crate::questions::run(request, params, &version, context).await;
     #[cfg(not(feature = "input"))]
-    response(request.render().await.map_err(convert::error)?, &version)
+    response(request.render().await.map_err(convert::error)?)
 }
 
-pub(crate) fn response(
-    mut rendered: Rendered,
-    version: &ProtocolVersion,
-) -> Result<GetPromptResponse, ErrorData> {
-    rendered.fit_to(version.as_str());
+pub(crate) fn response(rendered: Rendered) -> Result<GetPromptResponse, ErrorData> {
     convert::result(rendered).map(GetPromptResponse::Complete)
 }

@@ -27,10 +27,7 @@ pub(crate) async fn run(
     if version.has_initialize() {
         let request = request.supporting(handshake_support(version, context));
         let conversation = request.converse(|questions| ask(&context.peer, questions));
-        return response(
-            Box::pin(conversation).await.map_err(convert::error)?,
-            version,
-        );
+        return response(Box::pin(conversation).await.map_err(convert::error)?);
     }
     if let Some(capabilities) = context.meta.get(CAPABILITIES_KEY) {
         request = request.supporting(InputSupport::declared(capabilities, version.as_str()));
@@ -40,12 +37,12 @@ pub(crate) async fn run(
         request = request.resume(responses, params.request_state);
     }
     match request.send().await.map_err(convert::error)? {
-        Outcome::Rendered(rendered) => response(rendered, version),
+        Outcome::Rendered(rendered) => response(rendered),
         Outcome::InputRequired {
             questions, state, ..
         } => {
             let entry = |question: &Question| {
-                let request = rmcp_request(question.method(), question.params())?;
+                let request = rmcp_request(question.method(), &question.params())?;
                 Some((question.key().to_owned(), request))
             };
             let requests = questions.iter().map(entry).collect::<Option<_>>();

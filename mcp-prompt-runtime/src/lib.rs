@@ -19,6 +19,8 @@ mod rpc;
 
 mod server;
 
+mod wire;
+
 mod expansion;
 
 mod model;
@@ -63,6 +65,7 @@ pub use server::{
     Server, ServerBuilder,
     catalog::{Update, Wording},
 };
+pub use wire::Client;
 
 #[cfg(feature = "http")]
 pub use self::http::{AuthError, HttpService, ProtectedResource, RequestHead, ResponseBody};

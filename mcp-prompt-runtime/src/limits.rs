@@ -43,6 +43,9 @@ pub struct Limits {
     /// Time for a user to answer a question, which is the life of a `requestState`.
     /// Default: 10 minutes.
     pub answer_time: Duration,
+    /// Requests that wait for a user's answer, which are not counted as in flight meanwhile.
+    /// Default: 10,000.
+    pub open_questions: usize,
     /// Rounds of questions in one request. Default: 16.
     pub question_rounds: u32,
     /// Bytes in a `requestState`, which carries the answers so far. Default: 256 KiB.
@@ -69,6 +72,7 @@ impl Default for Limits {
             tool_calls_per_second: 100,
             page_size: 1000,
             answer_time: Duration::from_secs(600),
+            open_questions: 10_000,
             question_rounds: 16,
             state_bytes: 256 << 10,
         }

@@ -1,6 +1,7 @@
 //! The server, tested in process through the public API.
 
 mod after_render;
+mod answers;
 mod asking;
 mod audit;
 mod building;

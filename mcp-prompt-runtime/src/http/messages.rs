@@ -8,8 +8,9 @@ use tokio::sync::mpsc;
 use crate::{
     buffer::Buffer,
     model::prompt::BoxFuture,
-    rpc::{Later, RpcError, Status, id_in},
+    rpc::{Later, RpcError, Status},
     server::{Ticket, load::Resource},
+    wire::id,
 };
 
 pub(super) enum Message {
@@ -36,7 +37,7 @@ impl Reply {
         };
         ticket.release(Resource::Bytes);
         if let Err(error) = ticket.try_hold_bytes(json.len()) {
-            let id = id_in(&json);
+            let id = id::find(&json);
             (status, json) = (StatusCode::SERVICE_UNAVAILABLE, Buffer::small());
             RpcError::from(error).write(id.as_deref(), &mut json);
         }

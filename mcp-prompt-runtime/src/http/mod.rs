@@ -16,6 +16,7 @@ mod refusal;
 mod request_body;
 mod response;
 mod service;
+mod transport;
 
 pub use auth::{AuthError, ProtectedResource, RequestHead};
 pub use response::ResponseBody;

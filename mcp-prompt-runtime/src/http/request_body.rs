@@ -10,8 +10,9 @@ use super::refusal::Refusal;
 use crate::{
     buffer::{self, Buffer},
     limits::Limits,
-    rpc::{RpcError, id_in},
+    rpc::RpcError,
     server::{CallError, Ticket, contain, load::Resource},
+    wire::id,
 };
 
 /// Reads the message, and counts it on the ticket as one request in flight.
@@ -73,12 +74,12 @@ fn capacity_for(arrived: usize, declared: usize) -> usize {
 }
 
 fn too_large(limit: usize, start: &[u8]) -> Refusal {
-    let (error, id) = (RpcError::too_large(limit), id_in(start));
+    let (error, id) = (RpcError::too_large(limit), id::find(start));
     Refusal::with_error(StatusCode::PAYLOAD_TOO_LARGE, &error, id.as_deref())
 }
 
 fn overloaded(error: CallError, start: &[u8]) -> Refusal {
-    let id = id_in(start);
+    let id = id::find(start);
     Refusal::with_error(
         StatusCode::SERVICE_UNAVAILABLE,
         &error.into(),

@@ -102,6 +102,7 @@ impl ResponseBody {
                 reply.json
             }
         };
+        crate::json::escape_line_breaks(&mut json);
         json.splice(..0, *b"data: ");
         json.extend_from_slice(b"\n\n");
         self.unsent = Bytes::from_owner(json);

@@ -17,7 +17,6 @@ use http::{
     request::Parts,
 };
 use http_body::Body;
-use tokio::sync::mpsc;
 use tower::{Service, service_fn};
 use tower_http::cors::{AllowHeaders, AllowOrigin, Cors};
 
@@ -28,12 +27,14 @@ use super::{
     refusal::{Refusal, RefusalLog},
     request_body,
     response::{self, ResponseBody},
+    transport::HttpTransport,
 };
 use crate::{
     buffer::Buffer,
     model::{context::Caller, prompt::BoxFuture},
-    rpc::{self, Exchange, Via, id_in},
+    rpc::{self, Exchange},
     server::{Server, Ticket, contain},
+    wire::id,
 };
 
 /// How long a browser may reuse the answer to a preflight request.
@@ -212,28 +213,24 @@ fn receive(
     ticket: Ticket,
 ) -> Result<Received, Refusal> {
     let headers = headers::mirrored(headers).map_err(|error| {
-        Refusal::with_error(StatusCode::BAD_REQUEST, &error, id_in(&message).as_deref())
+        Refusal::with_error(
+            StatusCode::BAD_REQUEST,
+            &error,
+            id::find(&message).as_deref(),
+        )
     })?;
-    // Made only on demand: few requests send anything before their reply.
-    let mut channel = None;
-    let mut outbox = || {
-        let channel = accepted
-            .events
-            .then(|| channel.get_or_insert_with(|| mpsc::channel(1)));
-        channel.map(|(sender, _)| sender.clone())
+    let mut transport = HttpTransport {
+        headers,
+        accepts_events: accepted.events,
+        channel: None,
     };
     let mut out = Buffer::new();
-    let reply = Exchange {
-        server,
-        via: Via::Http(headers),
-        outbox: &mut outbox,
-    }
-    .receive(&message, &mut out);
+    let reply = Exchange::answer(server, &mut transport, &message, &mut out);
     Ok(match reply {
         rpc::Reply::None => Received::Nothing,
         rpc::Reply::Written(status) => Received::Reply(Reply::new(status, out, ticket)),
         rpc::Reply::Later(later) => {
-            let queue = channel.map(|(_, queue)| queue);
+            let queue = transport.channel.map(|(_, queue)| queue);
             Received::Later(Messages::new(later, queue, ticket))
         }
     })

@@ -11,7 +11,8 @@ use crate::{
         context::Principal,
         prompt::{Example, Prompt},
     },
-    server::{CallError, ErrorKind, GetRequest, Server, catalog::Listing},
+    server::{CallError, ErrorKind, GetRequest, Server},
+    wire::descriptor::Listing,
 };
 
 /// The subject of the caller that is made up when the server has none.
@@ -154,7 +155,7 @@ async fn render(request: impl Fn() -> GetRequest) -> Result<ExampleRun, CallErro
             let keyed = |one: &crate::model::input::Question| {
                 (
                     one.key().into(),
-                    serde_json::from_str(one.params()).unwrap_or_default(),
+                    serde_json::from_str(&one.params()).unwrap_or_default(),
                 )
             };
             run.questions = questions.iter().map(keyed).collect();

@@ -2,19 +2,18 @@
 
 use tokio::task::JoinSet;
 
-use super::{
-    Exchange, Later, Reply, RpcError, dispatch::not_json, parse, reply::Status, revision::Revision,
-    salvage::id_in,
-};
+use super::{Exchange, Later, Reply, RpcError, reply::Status};
 use crate::{
     buffer::{self, Buffer},
-    json::WriteJson,
+    json::{self, WriteJson},
     server::{CallError, ErrorKind},
+    wire::{id, message},
 };
 
 impl Exchange<'_> {
     pub(super) fn batch(&mut self, text: &str, out: &mut Vec<u8>) -> Reply {
-        let messages = match self.batched_messages(text) {
+        let mended = json::mend_surrogates(text);
+        let messages = match self.batched_messages(mended.as_deref().unwrap_or(text)) {
             Ok(messages) => messages,
             Err(error) => return Reply::Written(error.write(None, out)),
         };
@@ -57,8 +56,13 @@ impl Exchange<'_> {
 
     fn batched_messages<'t>(&self, text: &'t str) -> Result<Vec<&'t str>, RpcError> {
         let most = self.server.limits().batch_messages;
-        let messages = parse::split_batch(text, most).map_err(|error| not_json(&error))?;
-        let problem = if self.standing_revision()? != Some(Revision::V2025_03_26) {
+        let messages =
+            message::split_batch(text, most).map_err(|error| RpcError::not_json(&error))?;
+        let problem = if !self
+            .transport
+            .client()?
+            .is_some_and(|client| client.revision.has_batches())
+        {
             "Only protocol version 2025-03-26 has batches; send one message at a time.".to_owned()
         } else if messages.is_empty() {
             "The batch is empty.".to_owned()
@@ -89,7 +93,7 @@ impl Replies {
                 self.limit
             );
             let error = RpcError::from(CallError::new(ErrorKind::ResultTooLarge, message));
-            error.write(id_in(reply).as_deref(), &mut self.json);
+            error.write(id::find(reply).as_deref(), &mut self.json);
         }
     }
 

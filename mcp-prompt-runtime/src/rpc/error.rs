@@ -1,12 +1,12 @@
-//! JSON-RPC errors: their codes, their HTTP statuses and their form on the wire.
+//! JSON-RPC errors: their codes, their wording and their HTTP statuses.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use tracing::Span;
 
-use super::{reply::Status, revision::Revision};
+use super::reply::Status;
 use crate::{
-    json::WriteJson,
     server::{CallError, ErrorKind, trace},
+    wire::{Revision, envelope},
 };
 
 pub(crate) struct RpcError {
@@ -31,6 +31,11 @@ impl RpcError {
 
     pub(super) fn parse(message: impl Into<String>) -> Self {
         Self::new(-32700, "parse_error", message)
+    }
+
+    /// jiter's errors give a position and never quote the input.
+    pub(super) fn not_json(error: &jiter::JiterError) -> Self {
+        Self::parse(format!("The message is not JSON: {error}."))
     }
 
     pub(crate) fn invalid_request(message: impl Into<String>) -> Self {
@@ -79,7 +84,7 @@ impl RpcError {
     }
 
     pub(super) fn unsupported_version(requested: &str) -> Self {
-        let all = Revision::NEWEST_FIRST.map(Revision::as_str);
+        let all = Revision::NEWEST_FIRST;
         // Offering the version that was just refused would have the client try it again.
         let (supported, message) = match Revision::named(requested) {
             Some(_) => (
@@ -89,27 +94,16 @@ impl RpcError {
             None => (&all[..], "That protocol version is not supported."),
         };
         let requested = mcp_prompt_checks::spelling::clipped(requested);
-        let data = Some(Box::new(
-            json!({"supported": supported, "requested": requested}),
-        ));
+        let data = Some(Box::new(envelope::version_data(supported, requested)));
         Self {
             data,
             ..Self::new(-32022, "unsupported_version", message)
         }
     }
 
-    /// `id` is JSON. Without one, the field is left out, as the newer revisions ask.
+    /// Appends it as the reply to the request with this id, which is JSON.
     pub(crate) fn write(&self, id: Option<&str>, out: &mut Vec<u8>) -> Status {
-        out.raw(r#"{"jsonrpc":"2.0""#);
-        if let Some(id) = id {
-            out.raw(r#","id":"#).raw(id);
-        }
-        out.raw(r#","error":{"code":"#).value(&self.code);
-        out.raw(r#","message":"#).string(&self.message);
-        if let Some(data) = &self.data {
-            out.raw(r#","data":"#).value(data);
-        }
-        out.raw("}}");
+        envelope::error(out, id, self.code, &self.message, self.data.as_deref());
         self.status
     }
 

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 
-use super::{RpcError, parse::Message, revision::Revision};
+use super::RpcError;
+use crate::wire::{Revision, message::Message};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Headers<'a> {
@@ -16,9 +17,10 @@ pub(crate) struct Headers<'a> {
 
 impl Headers<'_> {
     /// The revision of a request that has none in its `_meta`.
-    pub(super) fn revision(&self) -> Result<Revision, RpcError> {
+    #[allow(dead_code, reason = "only HTTP calls it")]
+    pub(crate) fn revision(&self) -> Result<Revision, RpcError> {
         let Some(version) = self.version.map(String::from_utf8_lossy) else {
-            return Ok(Revision::V2025_03_26);
+            return Ok(Revision::WITHOUT_HEADER);
         };
         Revision::named(&version).ok_or_else(|| RpcError::unsupported_version(&version))
     }
@@ -33,7 +35,7 @@ impl Headers<'_> {
         message: &Message<'_>,
         revision: Revision,
     ) -> Result<(), RpcError> {
-        let method = message.method.as_deref().unwrap_or_default();
+        let method = message.method();
         compare("Mcp-Method", self.method, method, revision.is_stateless())?;
         if !matches!(method, "prompts/get" | "tools/call") {
             return Ok(());

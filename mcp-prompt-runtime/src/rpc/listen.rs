@@ -1,20 +1,20 @@
 //! `subscriptions/listen`, and the notices that the handshake revisions get without asking.
 
-use jiter::Jiter;
+use std::sync::Arc;
 
 use super::{
-    Exchange, Later, Outbox, Reply, RpcError, Via,
-    parse::Params,
-    reply::{Replier, notification},
-    results::required,
-    session::Ending,
+    Exchange, Later, Outbox, Reply, RpcError, Session,
+    methods::required,
+    reply::{Replier, Status},
 };
 use crate::{
     json::WriteJson,
-    server::{CallError, Change, Changes},
+    server::Changes,
+    wire::{
+        message::Params,
+        notifications::{self, Lists},
+    },
 };
-
-const SUBSCRIPTION_ID: &str = r#","io.modelcontextprotocol/subscriptionId":"#;
 
 impl Exchange<'_> {
     pub(super) fn listen(
@@ -22,112 +22,66 @@ impl Exchange<'_> {
         params: &Params<'_>,
         replier: &Replier<'_>,
     ) -> Result<Reply, RpcError> {
-        let malformed = |_| CallError::invalid("`notifications` must be an object of booleans.");
-        let mut wanted =
-            read_filter(required(&params.notifications, "notifications")?).map_err(malformed)?;
+        let mut wanted = required(params.notifications, "notifications")?;
         wanted.tools &= self.server.has_tools();
-        let outbox = (self.outbox)().ok_or_else(RpcError::cannot_stream)?;
+        let outbox = self
+            .transport
+            .outbox()
+            .ok_or_else(RpcError::cannot_stream)?;
         let changes = self.server.changes()?;
-        let ending = match &self.via {
-            Via::Stream(session) => Some(session.ending(self.server)),
-            Via::Http(_) => None,
-        };
-        let is_stream = ending.is_some();
-        let id = replier.id.to_owned();
+        let (id, session) = (replier.envelope.id.to_owned(), self.transport.session());
         let subscription = async move {
-            let acknowledgement = notification("subscriptions/acknowledged", |out| {
-                write_tag(out, Some(&id));
-                out.raw(r#","notifications":"#).object(|out| {
-                    for list in lists(wanted) {
-                        out.raw(",\"").raw(list).raw(r#"ListChanged":true"#);
-                    }
-                });
-            });
-            let _ = outbox.send(acknowledgement).await;
-            forward(changes, wanted, Some(&id), &outbox, ending).await;
+            let _ = outbox.send(notifications::acknowledged(&id, wanted)).await;
+            forward(changes, wanted, Some(&id), &outbox, session).await;
         };
+        let is_byte_stream = self.transport.headers().is_none();
         let later = replier.later(subscription, move |replier, out, ()| {
-            let tag = |out: &mut Vec<u8>| {
-                out.raw(SUBSCRIPTION_ID).raw(replier.id);
-            };
-            let status = replier.result_with(out, "complete", |_| {}, tag);
-            // A byte stream has no response stream to close, so the protocol asks for this as well.
-            if is_stream {
-                let closing = notification("cancelled", |out| {
-                    write_tag(out, Some(replier.id));
-                    out.raw(r#","requestId":"#).raw(replier.id);
-                });
-                out.raw("\n").extend_from_slice(&closing);
+            replier.envelope.subscription_ended(out);
+            // It has no response stream to close, so the protocol asks for this as well.
+            if is_byte_stream {
+                let id = replier.envelope.id;
+                out.raw("\n")
+                    .extend_from_slice(&notifications::cancelled(id, Some(id)));
             }
-            status
+            Status::Ok
         });
         Ok(Reply::Later(Later {
             requests: 0,
-            is_rendered: false,
             ..later
         }))
     }
 }
 
-/// Sends changes until the server or the stream ends. While a send waits, later changes merge.
-pub(super) async fn forward(
+/// Tells a client that opened with `initialize` of each change, until its session or the server ends.
+pub(crate) async fn notify_of_changes(changes: Changes, outbox: Outbox, session: Arc<Session>) {
+    forward(changes, Lists::ALL, None, &outbox, Some(session)).await;
+}
+
+/// While a notice waits to be sent, later changes merge into one.
+async fn forward(
     mut changes: Changes,
-    wanted: Change,
+    wanted: Lists,
     subscription: Option<&str>,
     outbox: &Outbox,
-    ending: Option<Ending>,
+    session: Option<Arc<Session>>,
 ) {
     let forwarding = async {
         while let Some(change) = changes.next().await {
-            for list in lists(change).filter(|list| lists(wanted).any(|asked| asked == *list)) {
-                let method = format!("{list}/list_changed");
-                let _ = outbox
-                    .send(notification(&method, |out| write_tag(out, subscription)))
-                    .await;
+            let changed = Lists {
+                prompts: change.prompts && wanted.prompts,
+                tools: change.tools && wanted.tools,
+            };
+            for notice in notifications::list_changed(changed, subscription) {
+                let _ = outbox.send(notice).await;
             }
         }
     };
-    match ending {
-        Some(ending) => tokio::select! {
+    match session {
+        Some(session) => tokio::select! {
             biased;
             () = forwarding => {}
-            () = ending.wait() => {}
+            () = session.ended() => {}
         },
         None => forwarding.await,
     }
-}
-
-fn lists(change: Change) -> impl Iterator<Item = &'static str> {
-    [
-        change.prompts.then_some("prompts"),
-        change.tools.then_some("tools"),
-    ]
-    .into_iter()
-    .flatten()
-}
-
-fn write_tag(out: &mut Vec<u8>, subscription: Option<&str>) {
-    if let Some(id) = subscription {
-        out.raw(r#","_meta":"#).object(|out| {
-            out.raw(SUBSCRIPTION_ID).raw(id);
-        });
-    }
-}
-
-fn read_filter(text: &str) -> Result<Change, jiter::JiterError> {
-    let mut wanted = Change {
-        prompts: false,
-        tools: false,
-    };
-    let mut json = Jiter::new(text.as_bytes());
-    let mut key = json.next_object()?;
-    while let Some(name) = key {
-        match name {
-            "promptsListChanged" => wanted.prompts = json.next_bool()?,
-            "toolsListChanged" => wanted.tools = json.next_bool()?,
-            _ => json.next_skip()?,
-        }
-        key = json.next_key()?;
-    }
-    Ok(wanted)
 }

@@ -1,4 +1,4 @@
-//! JSON-RPC, the protocol's revisions and its wire shapes, with no I/O.
+//! JSON-RPC: reading a message, dispatching it and answering it, with no I/O.
 //!
 //! A transport gives each message to an [`Exchange`]. Most replies are written to its buffer at
 //! once; the rest come back as a future for the transport to drive.
@@ -8,24 +8,20 @@ mod dispatch;
 mod error;
 mod get;
 mod headers;
-mod last_meta;
 mod listen;
-mod parse;
-#[cfg(feature = "input")]
+mod methods;
+mod negotiation;
+#[cfg_attr(not(feature = "input"), path = "no_questions.rs")]
 mod questions;
 mod reply;
-mod results;
-mod revision;
-mod salvage;
 mod session;
+mod transport;
 
-pub(crate) use dispatch::{Exchange, Via};
+pub(crate) use dispatch::Exchange;
 pub(crate) use error::RpcError;
-#[cfg(feature = "http")]
-pub(crate) use headers::Headers;
-pub(crate) use parse::is_request;
-#[cfg(feature = "http")]
-pub(crate) use reply::Status;
-pub(crate) use reply::{Later, Outbox, Reply};
-pub(crate) use salvage::{id_at_end, id_in};
+pub(crate) use listen::notify_of_changes;
+pub(crate) use reply::{Later, Reply};
 pub(crate) use session::Session;
+pub(crate) use transport::{Outbox, Transport};
+#[cfg(feature = "http")]
+pub(crate) use {headers::Headers, reply::Status};

@@ -1,183 +1,118 @@
-//! A prompt's questions on the wire: `input_required`, or requests from the server to clients that
-//! opened with `initialize`.
+//! Getting a prompt's questions to the client: in an `input_required` result, or as requests of the
+//! server's own to a client that opened with `initialize`.
 
-use std::{
-    collections::HashMap,
-    sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicU64, Ordering},
-    },
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering::Relaxed},
 };
 
 use serde_json::{Map, Value};
-use tokio::sync::oneshot;
+use tokio::{
+    runtime::Handle,
+    sync::{mpsc::error::TrySendError, oneshot},
+};
 
 use super::{
-    Exchange, Outbox, Via,
-    get::{Work, one_round},
-    parse::Params,
-    reply::{Replier, Status, notification},
-    revision::Revision,
-    session::Ending,
+    Exchange, Outbox, Session,
+    get::{StartedGet, start_unattended},
+    reply::Started,
 };
 use crate::{
-    buffer::Buffer,
-    json::{self, WriteJson},
+    limits::Limits,
     model::input::{Answer, InputSupport, Question},
-    server::{CallError, GetRequest, Outcome},
+    server::{CallError, GetRequest, Outcome, Server},
+    wire::{Client, message::Params, notifications, questions},
 };
 
-pub(super) fn support(capabilities: Option<&str>, revision: Revision) -> InputSupport {
-    /// Clients may declare anything else, at any size, and none of it is built.
-    #[derive(serde::Deserialize)]
-    struct Declared {
-        elicitation: Option<Modes>,
-        roots: Option<Present>,
-        sampling: Option<Present>,
-    }
-    #[derive(serde::Deserialize)]
-    struct Modes {
-        form: Option<Present>,
-        url: Option<Present>,
-    }
-    #[derive(serde::Deserialize)]
-    struct Present {}
-
-    let declared = capabilities
-        .filter(|json| *json != "{}")
-        .map(serde_json::from_str::<Declared>);
-    let Some(Ok(declared)) = declared else {
-        return InputSupport::default();
-    };
-    let modes = declared
-        .elicitation
-        .map(|modes| (modes.form.is_some(), modes.url.is_some()));
-    InputSupport::of(
-        modes,
-        declared.roots.is_some(),
-        declared.sampling.is_some(),
-        revision.as_str(),
-    )
-}
-
 impl Exchange<'_> {
+    /// Starts a get, with the means to ask this client what it can answer.
     pub(super) fn start(
         &mut self,
-        mut request: GetRequest,
+        request: GetRequest,
+        client: Client,
         params: &Params<'_>,
-        replier: &Replier<'_>,
-    ) -> Result<Work, CallError> {
-        let limits = self.server.limits();
-        let (depth, most_bytes) = (limits.json_depth, limits.argument_bytes);
-        if replier.revision.is_stateless() {
-            request = request.supporting(support(params.meta.capabilities, replier.revision));
-            if params.input_responses.is_some() || params.request_state.is_some() {
-                let responses = params.input_responses.unwrap_or("{}");
-                let responses = read_object(responses, depth, most_bytes).ok_or_else(|| {
-                    CallError::invalid(format!(
-                        "`inputResponses` must be an object of at most {most_bytes} bytes and \
-                         {depth} levels."
-                    ))
-                })?;
-                request = request.resume(
-                    responses,
-                    params.request_state.as_deref().map(str::to_owned),
-                );
-            }
-        } else if let Via::Stream(session) = &self.via
-            && session.input_support != InputSupport::default()
-            && let Some(outbox) = (self.outbox)()
-        {
-            let request = request.supporting(session.input_support);
-            let client = Client {
-                open: session.questions.clone(),
-                ending: session.ending(self.server),
-                outbox,
-                depth,
-                most_bytes,
-            };
-            return Ok(Work::new(Box::pin(async move {
-                let rendered = request.converse(|questions| client.ask(questions)).await;
-                rendered.map(Outcome::Rendered)
-            })));
+    ) -> Result<StartedGet, CallError> {
+        let (revision, support) = (client.revision, InputSupport::of(&client));
+        let mut request = request.client(client);
+        if revision.is_stateless() {
+            return Ok(start_unattended(resumed(
+                request,
+                params,
+                self.server.limits(),
+            )?));
         }
-        Ok(one_round(request))
+        if support != InputSupport::default()
+            && let Some(session) = self.transport.session()
+            && let Some(outbox) = self.transport.outbox()
+        {
+            let (server, bytes) = (self.server.clone(), self.bytes);
+            let asker = Asker {
+                server,
+                session,
+                outbox,
+                bytes,
+            };
+            return Ok(Started::new(async move {
+                let rendered = request.run_asking(|questions| asker.ask(questions)).await;
+                rendered.map(Outcome::Rendered)
+            }));
+        }
+        Ok(start_unattended(
+            request.supporting(InputSupport::default()),
+        ))
     }
+}
+
+/// Adds the answers and the state with which a client sends its request again.
+fn resumed(
+    request: GetRequest,
+    params: &Params<'_>,
+    limits: &Limits,
+) -> Result<GetRequest, CallError> {
+    if params.input_responses.is_none() && params.request_state.is_none() {
+        return Ok(request);
+    }
+    let responses =
+        read_object(params.input_responses.unwrap_or("{}"), limits).ok_or_else(|| {
+            CallError::invalid(format!(
+                "`inputResponses` must be an object of at most {} bytes and {} levels.",
+                limits.argument_bytes, limits.json_depth
+            ))
+        })?;
+    Ok(request.resume(
+        responses,
+        params.request_state.as_deref().map(str::to_owned),
+    ))
 }
 
 /// A tree takes many times the size of its text, so answers have the limit of one argument.
-fn read_object(text: &str, depth: usize, most_bytes: usize) -> Option<Map<String, Value>> {
-    (text.len() <= most_bytes).then(|| json::parse(text, depth).ok())?
+fn read_object(text: &str, limits: &Limits) -> Option<Map<String, Value>> {
+    (text.len() <= limits.argument_bytes)
+        .then(|| questions::read_object(text, limits.json_depth))?
 }
 
-pub(super) fn write_input_required(
-    replier: &Replier<'_>,
-    out: &mut Vec<u8>,
-    questions: &[Question],
-    state: &str,
-) -> Status {
-    let fields = |out: &mut Vec<u8>| {
-        out.raw(r#","inputRequests":"#).object(|out| {
-            for question in questions {
-                out.raw(",").string(question.key());
-                out.raw(r#":{"method":"#).string(question.method());
-                out.raw(r#","params":"#).raw(question.params()).raw("}");
-            }
-        });
-        out.raw(r#","requestState":"#).string(state);
-    };
-    replier.result_with(out, "input_required", fields, |_| {})
-}
-
-/// The requests that one stream's client has yet to answer. `None` is an error in response.
-#[derive(Default)]
-pub(super) struct OpenQuestions(Mutex<HashMap<u64, oneshot::Sender<Option<String>>>>);
-
-impl OpenQuestions {
-    fn lock(&self) -> MutexGuard<'_, HashMap<u64, oneshot::Sender<Option<String>>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub(super) fn respond(&self, id: Option<&str>, result: Option<&str>) {
-        if let Some(waiter) = id.and_then(|id| self.lock().remove(&id.parse().ok()?)) {
-            let _ = waiter.send(result.map(str::to_owned));
-        }
-    }
-}
-
-struct Client {
-    open: Arc<OpenQuestions>,
-    ending: Ending,
+/// Asks one request's questions as requests of the server's own.
+struct Asker {
+    server: Server,
+    session: Arc<Session>,
     outbox: Outbox,
-    depth: usize,
-    most_bytes: usize,
+    /// The length of the request.
+    bytes: usize,
 }
 
-/// Withdraws a question that is still open when its request ends, so that its dialog closes.
-struct Asked<'a> {
-    id: u64,
-    client: &'a Client,
-}
-
-impl Drop for Asked<'_> {
-    fn drop(&mut self) {
-        if self.client.open.lock().remove(&self.id).is_some() {
-            let _ = self
-                .client
-                .outbox
-                .try_send(notification("cancelled", |out| {
-                    out.raw(r#","requestId":"#).value(&self.id);
-                }));
-        }
-    }
-}
-
-impl Client {
+impl Asker {
     async fn ask(&self, questions: Vec<Question>) -> Result<Map<String, Value>, CallError> {
+        let _waiting = self.server.wait_on_user(self.bytes)?;
+        let ended = || {
+            Err(CallError::invalid(
+                "The stream ended before an answer came.",
+            ))
+        };
         tokio::select! {
             biased;
             responses = self.gather(questions) => Ok(responses),
-            () = self.ending.wait() => Err(CallError::invalid("The stream ended before an answer came.")),
+            () = self.session.ended() => ended(),
+            () = self.server.stopping() => ended(),
         }
     }
 
@@ -185,28 +120,48 @@ impl Client {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         let mut waiting = Vec::new();
         for question in questions {
-            let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-            let (sender, response) = oneshot::channel();
-            self.open.lock().insert(id, sender);
-            let asked = Asked { id, client: self };
-            let mut out = Buffer::small();
-            out.raw(r#"{"jsonrpc":"2.0","id":"#).value(&id);
-            out.raw(r#","method":"#).string(question.method());
-            out.raw(r#","params":"#)
-                .raw(&question.handshake_params(&id.to_string()))
-                .raw("}");
-            let _ = self.outbox.send(out).await;
-            waiting.push((question, response, asked));
+            let Ok(slot) = self.outbox.reserve().await else {
+                break;
+            };
+            let (id, (sender, response)) = (NEXT_ID.fetch_add(1, Relaxed), oneshot::channel());
+            self.session.questions().insert(id, sender);
+            slot.send(question.to_request(id));
+            waiting.push((question, response, OpenQuestion { id, asker: self }));
         }
         let mut responses = Map::new();
-        for (question, response, _asked) in waiting {
+        for (question, response, _open) in waiting {
             let response = match response.await.ok().flatten() {
-                Some(text) => read_object(&text, self.depth, self.most_bytes).map(Value::Object),
+                Some(text) => read_object(&text, self.server.limits()).map(Value::Object),
                 // An error is how these revisions' clients refuse, as when a user denies sampling.
                 None => Some(question.response(Answer::Cancelled)),
             };
             responses.extend(response.map(|response| (question.key().to_owned(), response)));
         }
         responses
+    }
+}
+
+/// Withdraws a question that is unanswered when its request ends, so that its dialog closes.
+struct OpenQuestion<'a> {
+    id: u64,
+    asker: &'a Asker,
+}
+
+impl Drop for OpenQuestion<'_> {
+    fn drop(&mut self) {
+        let Asker {
+            session, outbox, ..
+        } = self.asker;
+        if session.questions().remove(&self.id).is_none() {
+            return;
+        }
+        let withdrawal = notifications::cancelled(&self.id.to_string(), None);
+        // A destructor cannot wait for room in the queue, so a task does.
+        if let Err(TrySendError::Full(withdrawal)) = outbox.try_send(withdrawal)
+            && let Ok(runtime) = Handle::try_current()
+        {
+            let outbox = outbox.clone();
+            runtime.spawn(async move { outbox.send(withdrawal).await });
+        }
     }
 }

@@ -1,26 +1,28 @@
-//! The envelopes of replies, and how a reply reaches its transport.
+//! How a reply reaches its transport: at once, or as a future.
 
 use std::task::{Context, Poll, Waker};
 
-use tokio::sync::mpsc;
 use tracing::{Instrument, Span};
 
-use super::{RpcError, revision::Revision};
+use super::RpcError;
 use crate::{
     buffer::Buffer,
-    json::{Verbatim, WriteJson},
-    model::prompt::BoxFuture,
+    model::arguments::BoxFuture,
+    server::Server,
+    wire::{Revision, envelope::Envelope},
 };
 
-/// Takes the messages that go to the client before a request's reply.
-pub(crate) type Outbox = mpsc::Sender<Buffer>;
-
+/// What became of a message.
 pub(crate) enum Reply {
-    /// None is due.
+    /// No reply is due.
     None,
-    /// It is in the transport's buffer.
-    Written(#[cfg_attr(not(feature = "http"), expect(dead_code))] Status),
+    /// The reply is in the transport's buffer.
+    Written(#[allow(dead_code, reason = "only HTTP reads it")] Status),
     Later(Later),
+}
+
+impl Reply {
+    pub(super) const OK: Self = Self::Written(Status::Ok);
 }
 
 /// A reply that is not ready. Dropping it cancels the request.
@@ -33,15 +35,26 @@ pub(crate) struct Later {
     pub(crate) is_rendered: bool,
 }
 
-/// Work after its first poll, so that a request which does not wait costs no task.
-pub(super) enum Begun<T> {
+/// The kinds of reply that HTTP gives a status of their own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Status {
+    Ok,
+    BadRequest,
+    NotFound,
+    NotAcceptable,
+}
+
+/// Work that has been polled once, so that a request which does not wait costs no task.
+pub(super) enum Started<T> {
     Done(T),
     Waiting(BoxFuture<'static, T>),
 }
 
-impl<T> Begun<T> {
-    /// Work that is done is dropped here, so that a large reply can take its arguments' memory.
-    pub(super) fn new(mut work: BoxFuture<'static, T>) -> Self {
+impl<T> Started<T> {
+    /// Work that is done is dropped here, so that a large reply can reuse its arguments' memory.
+    #[inline]
+    pub(super) fn new(work: impl Future<Output = T> + Send + 'static) -> Self {
+        let mut work = Box::pin(work);
         // Whoever takes a `Later` polls it again at once, with a real waker.
         match work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(output) => Self::Done(output),
@@ -57,85 +70,50 @@ impl<T> Begun<T> {
     }
 }
 
-/// The kinds of reply that HTTP gives a status of their own.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Status {
-    Ok,
-    BadRequest,
-    NotFound,
-    NotAcceptable,
-}
-
-/// What every reply to one request needs.
+/// Writes the reply to one request, and records an error in its span.
 pub(super) struct Replier<'a> {
-    pub(super) id: &'a str,
-    pub(super) revision: Revision,
+    pub(super) envelope: Envelope<'a>,
     pub(super) span: &'a Span,
-    /// The server's name and version, as JSON.
-    pub(super) server_info: &'a str,
-    /// Only while the request's own bytes are at hand.
-    pub(super) verbatim: Option<&'a Verbatim<'a>>,
+    server: &'a Server,
 }
 
-impl Replier<'_> {
-    /// `fields` writes a comma before each field.
-    pub(super) fn result(&self, out: &mut Vec<u8>, fields: impl FnOnce(&mut Vec<u8>)) -> Status {
-        self.result_with(out, "complete", fields, |_| {})
-    }
-
-    #[inline]
-    pub(super) fn result_with(
-        &self,
-        out: &mut Vec<u8>,
-        result_type: &str,
-        fields: impl FnOnce(&mut Vec<u8>),
-        meta_fields: impl FnOnce(&mut Vec<u8>),
-    ) -> Status {
-        const META: &str = r#","_meta":"#;
-        let is_stateless = self.revision.is_stateless();
-        out.raw(r#"{"jsonrpc":"2.0","id":"#).raw(self.id);
-        out.raw(r#","result":"#).object(|out| {
-            if is_stateless {
-                out.raw(r#","resultType":""#).raw(result_type).raw("\"");
-            }
-            fields(out);
-            let before_meta = out.len();
-            out.raw(META).object(|out| {
-                if is_stateless {
-                    out.raw(r#","io.modelcontextprotocol/serverInfo":"#)
-                        .raw(self.server_info);
-                }
-                meta_fields(out);
-            });
-            if out.len() == before_meta + META.len() + "{}".len() {
-                out.truncate(before_meta);
-            }
-        });
-        out.raw("}");
-        Status::Ok
+impl<'a> Replier<'a> {
+    pub(super) fn new(server: &'a Server, id: &'a str, revision: Revision, span: &'a Span) -> Self {
+        let server_info = server.info_json();
+        let envelope = Envelope {
+            id,
+            revision,
+            server_info,
+        };
+        Self {
+            envelope,
+            span,
+            server,
+        }
     }
 
     pub(super) fn error(&self, out: &mut Vec<u8>, error: impl Into<RpcError>) -> Status {
         let error = error.into();
         error.record(self.span);
-        let status = error.write(Some(self.id), out);
+        let status = error.write(Some(self.envelope.id), out);
         // Clients of the handshake revisions take any other status for a failure of the transport.
-        match self.revision.is_stateless() {
+        match self.envelope.revision.is_stateless() {
             true => status,
             false => Status::Ok,
         }
     }
 
+    /// Has `write` reply with the work's output: into `out` if it is done, and otherwise later.
     #[inline]
     pub(super) fn now_or_later<T: Send + 'static>(
         &self,
         out: &mut Vec<u8>,
-        work: Begun<T>,
+        work: Started<T>,
         write: impl FnOnce(&Replier<'_>, &mut Vec<u8>, T) -> Status + Send + 'static,
     ) -> Reply {
         match work {
-            Begun::Done(output) => Reply::Written(write(self, out, output)),
-            Begun::Waiting(work) => Reply::Later(self.later(work, write)),
+            Started::Done(output) => Reply::Written(write(self, out, output)),
+            Started::Waiting(work) => Reply::Later(self.later(work, write)),
         }
     }
 
@@ -144,19 +122,17 @@ impl Replier<'_> {
         work: impl Future<Output = T> + Send + 'static,
         write: impl FnOnce(&Replier<'_>, &mut Vec<u8>, T) -> Status + Send + 'static,
     ) -> Later {
-        let (id, server_info) = (self.id.to_owned(), self.server_info.to_owned());
-        let (revision, span) = (self.revision, self.span.clone());
+        let (id, revision) = (self.envelope.id.to_owned(), self.envelope.revision);
+        let (server, span) = (self.server.clone(), self.span.clone());
         let reply = async move {
             let output = work.await;
-            let replier = Replier {
-                id: &id,
-                revision,
-                span: &span,
-                server_info: &server_info,
-                verbatim: None,
-            };
             let mut out = Buffer::new();
-            Some((write(&replier, &mut out, output), out))
+            let status = write(
+                &Replier::new(&server, &id, revision, &span),
+                &mut out,
+                output,
+            );
+            Some((status, out))
         };
         Later {
             future: Box::pin(reply.instrument(self.span.clone())),
@@ -164,13 +140,4 @@ impl Replier<'_> {
             is_rendered: false,
         }
     }
-}
-
-/// `params` writes a comma before each field.
-pub(super) fn notification(method: &str, params: impl FnOnce(&mut Vec<u8>)) -> Buffer {
-    let mut out = Buffer::small();
-    out.raw(r#"{"jsonrpc":"2.0","method":"notifications/"#)
-        .raw(method);
-    out.raw(r#"","params":"#).object(params).raw("}");
-    out
 }

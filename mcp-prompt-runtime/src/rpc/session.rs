@@ -1,96 +1,53 @@
-//! What the protocol remembers about one byte stream.
+//! What is open between the server and one client: its requests, and our questions to it.
 
-use std::collections::HashMap;
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
 
 use tokio::sync::{oneshot, watch};
 
-use super::{Later, Outbox, last_meta::LastMeta, listen, revision::Revision};
-use crate::server::{Change, Changes, Server};
+use super::Later;
+use crate::wire::id;
 
-/// Dropping it says that the client will send no more.
+/// Lets one message of a client's refer to another: a cancellation, or an answer.
 #[derive(Default)]
 pub(crate) struct Session {
-    handshake: Option<Revision>,
-    /// From the handshake until the transport takes it.
-    changes: Option<Changes>,
-    running: HashMap<String, oneshot::Sender<()>>,
-    open: watch::Sender<()>,
-    pub(super) last_meta: LastMeta,
-    #[cfg(feature = "input")]
-    pub(super) input_support: crate::model::input::InputSupport,
-    #[cfg(feature = "input")]
-    pub(super) questions: std::sync::Arc<super::questions::OpenQuestions>,
-}
-
-/// The end of a stream's input, or the server's shutdown.
-pub(super) struct Ending {
-    open: watch::Receiver<()>,
-    server: Server,
-}
-
-impl Ending {
-    pub(super) async fn wait(&self) {
-        let mut open = self.open.clone();
-        tokio::select! {
-            _ = open.changed() => {}
-            () = self.server.stopping() => {}
-        }
-    }
+    /// By id, what cancels each request. Finished ones are swept out now and then.
+    requests: Mutex<HashMap<String, oneshot::Sender<()>>>,
+    /// By id, what takes the result of each question, or `None` for an error.
+    questions: Mutex<HashMap<u64, oneshot::Sender<Option<String>>>>,
+    is_ended: watch::Sender<bool>,
 }
 
 impl Session {
-    pub(super) fn revision(&self) -> Option<Revision> {
-        self.handshake
+    /// Says that the client will send no more, which ends its subscriptions and our questions.
+    pub(crate) fn end(&self) {
+        self.is_ended.send_replace(true);
     }
 
-    #[cfg_attr(not(feature = "input"), expect(unused_variables))]
-    pub(super) fn shake_hands(
-        &mut self,
-        server: &Server,
-        revision: Revision,
-        capabilities: Option<&str>,
-    ) {
-        if self.handshake.replace(revision).is_none() {
-            self.changes = Some(server.uncounted_changes());
-        }
-        #[cfg(feature = "input")]
-        {
-            self.input_support = super::questions::support(capabilities, revision);
-        }
+    pub(super) async fn ended(&self) {
+        let _ = self
+            .is_ended
+            .subscribe()
+            .wait_for(|&is_ended| is_ended)
+            .await;
     }
 
-    pub(super) fn ending(&self, server: &Server) -> Ending {
-        Ending {
-            open: self.open.subscribe(),
-            server: server.clone(),
-        }
-    }
-
-    /// Once, after a handshake: the work of telling the client of changes. Start it only when the
-    /// handshake's reply has been written.
-    pub(crate) fn take_notifier(
-        &mut self,
-        server: &Server,
-        outbox: &Outbox,
-    ) -> Option<impl Future<Output = ()> + Send + use<>> {
-        let changes = self.changes.take()?;
-        let (outbox, ending) = (outbox.clone(), self.ending(server));
-        let wanted = Change {
-            prompts: true,
-            tools: true,
-        };
-        Some(async move { listen::forward(changes, wanted, None, &outbox, Some(ending)).await })
-    }
-
-    pub(super) fn cancellable(&mut self, id: &str, later: Later) -> Later {
-        // Finished requests are swept out just before the table would grow.
-        if self.running.len() == self.running.capacity() {
-            self.running.retain(|_, cancel| !cancel.is_closed());
-            self.running.reserve(self.running.len());
-        }
+    /// Lets [`cancel`](Self::cancel) stop this reply. The reply keeps the session alive.
+    pub(super) fn cancellable(self: Arc<Self>, id: &str, later: Later) -> Later {
         let (cancel, cancelled) = oneshot::channel();
-        self.running.insert(canonical(id), cancel);
-        let future = Box::pin(async {
+        let mut requests = lock(&self.requests);
+        // Just before the table would grow, so that sweeping takes constant time on average.
+        if requests.len() == requests.capacity() {
+            requests.retain(|_, cancel| !cancel.is_closed());
+            let open = requests.len();
+            requests.reserve(open);
+        }
+        requests.insert(id::canonical(id), cancel);
+        drop(requests);
+        let future = Box::pin(async move {
+            let _session = self;
             tokio::select! {
                 biased;
                 Ok(()) = cancelled => None,
@@ -100,18 +57,27 @@ impl Session {
         Later { future, ..later }
     }
 
-    pub(super) fn cancel(&mut self, id: &str) {
-        if let Some(cancel) = self.running.remove(&canonical(id)) {
+    pub(super) fn cancel(&self, id: &str) {
+        if let Some(cancel) = lock(&self.requests).remove(&id::canonical(id)) {
             let _ = cancel.send(());
+        }
+    }
+
+    /// The questions that wait for a response.
+    pub(super) fn questions(
+        &self,
+    ) -> MutexGuard<'_, HashMap<u64, oneshot::Sender<Option<String>>>> {
+        lock(&self.questions)
+    }
+
+    /// Hands a response to the question with this id, if one waits for it.
+    pub(super) fn respond(&self, id: &str, result: Option<&str>) {
+        if let Some(waiter) = id.parse().ok().and_then(|id| self.questions().remove(&id)) {
+            let _ = waiter.send(result.map(str::to_owned));
         }
     }
 }
 
-/// One spelling for a string id, however it was escaped.
-fn canonical(id: &str) -> String {
-    let unescaped = id
-        .contains('\\')
-        .then(|| serde_json::from_str::<String>(id).ok())
-        .flatten();
-    unescaped.map_or_else(|| id.to_owned(), |text| format!("\"{text}\""))
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

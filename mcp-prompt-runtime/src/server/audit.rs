@@ -6,7 +6,9 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
 use sha2::Sha256;
 
-use super::{CallError, ErrorKind, GetRequest, Outcome, Server, ServerBuilder, contain};
+use super::{
+    CallError, ErrorKind, GetRequest, Outcome, Server, ServerBuilder, contain, run::OnRoundEnd,
+};
 use crate::{buffer::Buffer, digest, log, model::context::Principal};
 
 #[derive(Default)]
@@ -31,6 +33,7 @@ impl Settings {
 impl ServerBuilder {
     /// Calls `listener` after each get, whatever its end. It runs inline, so hand slow work on.
     pub fn audit(mut self, listener: impl Fn(&AuditRecord) + Send + Sync + 'static) -> Self {
+        self.settings.observer = Some(observe);
         self.settings.audit.listeners.push(Box::new(listener));
         self
     }
@@ -123,8 +126,13 @@ pub(super) struct OpenRecord {
     record: AuditRecord,
 }
 
+fn observe(request: &GetRequest) -> Box<OnRoundEnd> {
+    let record = request.begin_audit();
+    Box::new(|outcome| record.into_iter().for_each(|record| record.end(outcome)))
+}
+
 impl GetRequest {
-    pub(super) fn begin_audit(&self) -> Option<Box<OpenRecord>> {
+    fn begin_audit(&self) -> Option<Box<OpenRecord>> {
         let settings = &self.server.shared.settings;
         let key = settings
             .audit

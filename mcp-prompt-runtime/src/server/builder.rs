@@ -22,6 +22,7 @@ use crate::{
         prompt::{Prompt, meta_key_problem},
     },
     server::catalog::{Catalog, Rules, Update, Wording},
+    wire::envelope,
 };
 
 /// Sets up a [`Server`]. By default it takes every `#[prompt]` in the program.
@@ -236,7 +237,7 @@ impl ServerBuilder {
         let Settings { name, version, .. } = &self.settings;
         let limits = &self.environment.limits;
         let shared = Shared {
-            info_json: serde_json::json!({"name": name, "version": version}).to_string(),
+            info_json: envelope::server_info(name, version),
             load: Arc::new(Load::new(limits)),
             completion_rate: RateLimit::new(limits.completions_per_second, "completions"),
             tool_rate: RateLimit::new(limits.tool_calls_per_second, "tool calls"),

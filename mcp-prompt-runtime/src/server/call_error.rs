@@ -2,15 +2,16 @@
 
 use std::fmt;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{contain::Interrupted, pool::MOST_THREADS};
+use super::{contain::Interrupted, pool::MOST_THREADS, rounds};
 use crate::{
     log,
     model::{
         error::{ArgumentProblem, Failure, PromptError},
         prompt::Prompt,
     },
+    wire::envelope,
 };
 
 /// Why a request failed. It displays what a remote caller is told, and nothing more.
@@ -106,6 +107,13 @@ impl CallError {
         }))
     }
 
+    /// Names the client capabilities that the request lacked.
+    #[allow(dead_code, reason = "only the `input` feature calls it")]
+    pub(super) fn requiring(mut self, capabilities: Value) -> Self {
+        self.0.required_capabilities = Some(capabilities);
+        self
+    }
+
     pub(crate) fn arguments(problems: Vec<ArgumentProblem>) -> Self {
         let mut error = Self::new(
             ErrorKind::InvalidArguments,
@@ -163,9 +171,8 @@ impl CallError {
     }
 
     fn from_prompt(prompt: &Prompt, error: PromptError) -> Self {
-        #[cfg(feature = "input")]
         if let Failure::Internal(cause) = &error.0
-            && let Some(refusal) = Self::from_question(cause.as_ref())
+            && let Some(refusal) = rounds::unanswered(cause.as_ref())
         {
             return refusal;
         }
@@ -203,34 +210,8 @@ impl CallError {
 
     /// The `data` of the JSON-RPC error.
     pub fn data(&self) -> Value {
-        let mut data = json!({"class": self.0.kind.class()});
-        if !self.0.problems.is_empty() {
-            let entry = |p: &ArgumentProblem| json!({"argument": p.argument, "problem": p.problem});
-            data["problems"] = self.0.problems.iter().map(entry).collect();
-        }
-        if let Some(required) = &self.0.required_capabilities {
-            data["requiredCapabilities"] = required.clone();
-        }
-        data
-    }
-}
-
-#[cfg(feature = "input")]
-impl CallError {
-    /// An uncaught [`AskError`](crate::AskError) that is the caller's doing, not the server's.
-    fn from_question(error: &(dyn std::error::Error + 'static)) -> Option<Self> {
-        use crate::model::input::Unanswered;
-        let mut causes = std::iter::successors(Some(error), |&cause| cause.source());
-        let cause = causes.find_map(|cause| cause.downcast_ref::<Unanswered>())?;
-        match cause {
-            Unanswered::Unsupported(kind) => {
-                let mut error = Self::new(ErrorKind::MissingCapability, cause.to_string());
-                error.0.required_capabilities = Some(kind.capability());
-                Some(error)
-            }
-            Unanswered::Declined | Unanswered::Cancelled => Some(Self::invalid(cause.to_string())),
-            Unanswered::Misuse(_) => None,
-        }
+        let lacking = self.0.required_capabilities.as_ref();
+        envelope::error_data(self.0.kind.class(), &self.0.problems, lacking)
     }
 }
 

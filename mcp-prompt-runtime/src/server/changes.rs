@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc};
 use tokio::sync::watch;
 
 use super::{CallError, Server, Ticket, load::Resource};
-use crate::server::catalog::{Listing, Snapshot};
+use crate::{server::catalog::Snapshot, wire::descriptor::Listing};
 
 /// A subscription to the catalog, from [`Server::changes`].
 pub struct Changes {

@@ -14,7 +14,7 @@ use crate::{
         completion::Completion,
         context::Extras,
     },
-    server::catalog::Listing,
+    wire::descriptor::Listing,
 };
 
 impl Server {

@@ -1,38 +1,50 @@
-//! The one path that renders a prompt, for every interface.
+//! A request to render a prompt: what every interface builds and sends.
 
 use std::{fmt, sync::Arc};
 
 use tracing::Span;
 
-use super::{
-    CallError, Server,
-    checks::{check_result, check_sizes},
-    contain,
-    plain::PlainRun,
-    trace,
-};
+use super::{CallError, Server, rounds::Dialogue, trace};
 use crate::{
     model::{
         arguments::Values,
         content::Rendered,
-        context::{Context, Extras, Progress, Reporter},
-        prompt::{Prompt, Render},
+        context::{Progress, Reporter},
+        prompt::Prompt,
     },
-    server::catalog::Listing,
+    wire::{Client, descriptor::Listing},
 };
 
 /// A request to render a prompt, from [`Server::request`].
+///
+/// ```
+/// use mcp_prompt::{Argument, Prompt, Server};
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let digest = Prompt::builder("digest").argument(Argument::new("feed")).render(|call| {
+///     call.context().progress((1, 1));
+///     format!("Summarise {}.", call.text("feed").unwrap_or_default())
+/// });
+/// let server = Server::builder("news", "1.0.0").without_registered().prompt(digest).build()?;
+///
+/// let request = server.request("digest").arguments([("feed", "rust")]);
+/// let request = request.on_progress(|progress| assert_eq!(progress.done, 1.0));
+/// assert_eq!(request.render().await?.text(), "Summarise rust.");
+/// # Ok(()) }
+/// ```
 #[must_use]
 pub struct GetRequest {
     pub(super) server: Server,
+    /// A refusal waits here until the request is sent, so that it is audited too.
     pub(super) prompt: Result<Arc<Prompt>, CallError>,
     pub(super) listing: Listing,
     pub(super) values: Values,
+    pub(super) client: Option<Client>,
     pub(super) span: Span,
     pub(super) traceparent: Option<Arc<str>>,
-    reporter: Option<Arc<Reporter>>,
-    #[cfg(feature = "input")]
-    pub(super) dialogue: Option<Box<super::rounds::Dialogue>>,
+    pub(super) reporter: Option<Arc<Reporter>>,
+    /// Present once the caller can answer questions.
+    pub(super) dialogue: Option<Box<Dialogue>>,
 }
 
 /// How one round of a request ended.
@@ -68,52 +80,54 @@ impl Server {
 
     /// Starts a request that can also report progress and answer questions.
     pub fn request(&self, name: &str) -> GetRequest {
-        self.request_with(Listing::Prompts, name, Values::default())
-            .in_own_span(name)
+        let request = self.request_with(Listing::Prompts, name, Values::default());
+        request.in_own_span(name)
     }
 
-    /// For the protocol, which has a span of its own.
+    /// Starts a request without opening a span; the dispatcher has opened one.
     pub(crate) fn request_with(&self, listing: Listing, name: &str, values: Values) -> GetRequest {
         // A model can call a tool in a loop, while a person picks each prompt.
         let admitted = match listing {
             Listing::Prompts => Ok(()),
             Listing::Tools => self.check_rate(&self.shared.tool_rate),
         };
-        self.request_for(
-            admitted.and_then(|()| self.find(listing, name)),
-            listing,
-            values,
-        )
+        let prompt = admitted.and_then(|()| self.find(listing, name));
+        GetRequest::new(self, prompt, listing, values)
     }
 
     /// Skips only the visibility check, so that `check` and `lock` cover every prompt.
-    #[cfg(feature = "cli")]
+    #[allow(dead_code, reason = "only optional features call it")]
     pub(crate) fn request_even_if_hidden(&self, prompt: &Arc<Prompt>) -> GetRequest {
-        self.request_for(Ok(prompt.clone()), Listing::Prompts, Values::default())
-            .in_own_span(prompt.name())
-    }
-
-    fn request_for(
-        &self,
-        prompt: Result<Arc<Prompt>, CallError>,
-        listing: Listing,
-        values: Values,
-    ) -> GetRequest {
-        GetRequest {
-            server: self.clone(),
-            prompt,
-            listing,
-            values,
-            span: Span::none(),
-            traceparent: None,
-            reporter: None,
-            #[cfg(feature = "input")]
-            dialogue: None,
-        }
+        let request = GetRequest::new(
+            self,
+            Ok(prompt.clone()),
+            Listing::Prompts,
+            Values::default(),
+        );
+        request.in_own_span(prompt.name())
     }
 }
 
 impl GetRequest {
+    fn new(
+        server: &Server,
+        prompt: Result<Arc<Prompt>, CallError>,
+        listing: Listing,
+        values: Values,
+    ) -> Self {
+        Self {
+            server: server.clone(),
+            prompt,
+            listing,
+            values,
+            client: None,
+            span: Span::none(),
+            traceparent: None,
+            reporter: None,
+            dialogue: None,
+        }
+    }
+
     /// Adds arguments, each as the text that a person would type.
     pub fn arguments(
         mut self,
@@ -122,6 +136,14 @@ impl GetRequest {
         for (name, value) in arguments {
             self.values.push(name.as_ref(), value.as_ref());
         }
+        self
+    }
+
+    /// Says which client it comes from. The result is then fitted to that client, and the prompt
+    /// may ask the kinds of question that it declared.
+    pub fn client(mut self, client: Client) -> Self {
+        self.allow_questions_to(&client);
+        self.client = Some(client);
         self
     }
 
@@ -146,42 +168,17 @@ impl GetRequest {
     ///
     /// Whatever a remote caller would be told.
     pub async fn render(mut self) -> Result<Rendered, CallError> {
-        #[cfg(feature = "input")]
-        if self.dialogue.is_some() {
-            return Box::pin(self.render_scripted()).await;
-        }
-        match trace::traced(self.span.clone(), self.round()).await? {
-            Outcome::Rendered(rendered) => Ok(rendered),
-            #[cfg(feature = "input")]
-            Outcome::InputRequired { .. } => unreachable!("only a dialogue can ask"),
-        }
+        trace::traced(self.span.clone(), self.run_to_end()).await
     }
 
-    /// Runs one round, as a server of the stateless revision does.
+    /// Renders the prompt until it ends or asks a question that has no answer yet, as a server of
+    /// the stateless revision does.
     ///
     /// # Errors
     ///
     /// Whatever a remote caller would be told.
     pub async fn send(mut self) -> Result<Outcome, CallError> {
-        trace::traced(self.span.clone(), self.round()).await
-    }
-
-    /// One run of the prompt, with its audit record.
-    pub(crate) async fn round(&mut self) -> Result<Outcome, CallError> {
-        #[cfg(feature = "audit")]
-        let audit = self.begin_audit();
-        let outcome = match self {
-            #[cfg(feature = "input")]
-            Self {
-                dialogue: Some(_), ..
-            } => Box::pin(self.asking_round()).await,
-            _ => self.run(&self.context()).await.map(Outcome::Rendered),
-        };
-        #[cfg(feature = "audit")]
-        if let Some(audit) = audit {
-            audit.end(&outcome);
-        }
-        outcome
+        trace::traced(self.span.clone(), self.run_until_asked()).await
     }
 
     fn in_own_span(mut self, name: &str) -> Self {
@@ -194,54 +191,6 @@ impl GetRequest {
             Listing::Prompts => "prompts/get",
             Listing::Tools => "tools/call",
         }
-    }
-
-    fn context(&self) -> Context {
-        let has_extras = self.traceparent.is_some() || self.reporter.is_some();
-        self.server
-            .context(has_extras.then(|| Arc::new(self.extras())))
-    }
-
-    pub(super) fn extras(&self) -> Extras {
-        Extras {
-            traceparent: self.traceparent.clone(),
-            reporter: self.reporter.clone(),
-            #[cfg(feature = "input")]
-            round: None,
-        }
-    }
-
-    /// Runs the prompt's code once, with every check before and after it.
-    pub(super) async fn run(&self, context: &Context) -> Result<Rendered, CallError> {
-        let (prompt, values) = (
-            self.prompt.as_ref().map_err(CallError::clone)?,
-            &self.values,
-        );
-        check_sizes(values.len(), values.iter(), context.limits())?;
-        let limit = prompt.about.timeout.unwrap_or(context.limits().render_time);
-        let ended = match &prompt.render {
-            Render::Async(render) => {
-                contain::within(limit, async { render(prompt.call(values, context)).await }).await
-            }
-            Render::Inline(render) | Render::Blocking(render) => {
-                let render = render.clone();
-                let run = PlainRun {
-                    prompt,
-                    hook: None,
-                    values,
-                    context,
-                    limit,
-                };
-                run.run(move |prompt, values, context| render(prompt.call(values, context)))
-                    .await
-            }
-        };
-        let rendered = CallError::unless_done(prompt, ended)?;
-        check_result(prompt, &rendered, context.limits())?;
-        for hook in &self.server.shared.settings.after_render {
-            CallError::unless_done(prompt, contain::call(|| hook(prompt, &rendered, context)))?;
-        }
-        Ok(rendered)
     }
 }
 

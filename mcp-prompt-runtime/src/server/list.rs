@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 use super::{CallError, Server, trace};
 use crate::{
     model::prompt::Prompt,
-    server::catalog::{Detail, Listing, Snapshot, cursor_after, name_in_cursor},
+    server::catalog::{Snapshot, cursor_after, name_in_cursor},
+    wire::{Revision, descriptor::Listing},
 };
 
 /// One page of the prompts that a caller may see.
@@ -30,10 +31,9 @@ impl Page {
         self.next_cursor.as_deref()
     }
 
-    pub(crate) fn write_descriptors(&self, detail: Detail, out: &mut Vec<u8>) {
+    pub(crate) fn write_descriptors(&self, out: &mut Vec<u8>, revision: Revision) {
         self.snapshot
-            .descriptors(self.listing, detail)
-            .write(&self.runs, out);
+            .write_descriptors(out, self.listing, &self.runs, revision);
     }
 }
 

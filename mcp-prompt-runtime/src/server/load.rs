@@ -31,10 +31,14 @@ pub(crate) enum Resource {
     Subscriptions,
     #[allow(dead_code, reason = "only HTTP counts them")]
     Connections,
+    /// The requests that wait for a user's answer, and their bytes. They are among `Requests` and
+    /// `Bytes` too, whose limits rise by as much, so that the answers can still be read.
+    Questions,
+    QuestionBytes,
 }
 
 impl Resource {
-    const COUNT: usize = 4;
+    const COUNT: usize = 6;
 
     fn unit(self) -> &'static str {
         match self {
@@ -42,6 +46,8 @@ impl Resource {
             Self::Bytes => "bytes of requests and replies in flight",
             Self::Subscriptions => "open subscriptions",
             Self::Connections => "connections",
+            Self::Questions => "requests that wait for an answer",
+            Self::QuestionBytes => "bytes of requests that wait for an answer",
         }
     }
 }
@@ -55,7 +61,7 @@ pub(crate) struct Load {
     /// Only callers who hold something are listed.
     by_caller: Mutex<HashMap<CallerKey, Amounts>>,
     freed: Notify,
-    /// How many tasks wait in [`Load::room`].
+    /// How many tasks wait in [`Load::until`].
     waiting: AtomicUsize,
 }
 
@@ -80,6 +86,16 @@ impl Server {
         let caller = is_one_of_many.then(|| self.caller_key()).flatten();
         self.load().ticket_for(caller)
     }
+
+    /// Counts a request of this size as waiting for a user, for as long as the ticket is held.
+    #[allow(dead_code, reason = "only the `input` feature calls it")]
+    pub(crate) fn wait_on_user(&self, bytes: usize) -> Result<Ticket, CallError> {
+        let mut ticket = self.ticket();
+        ticket.try_add(Resource::Questions, 1)?;
+        ticket.try_add(Resource::QuestionBytes, bytes)?;
+        self.load().freed.notify_waiters();
+        Ok(ticket)
+    }
 }
 
 impl Load {
@@ -89,6 +105,8 @@ impl Load {
             limits.bytes_in_flight,
             limits.subscriptions,
             limits.connections,
+            limits.open_questions,
+            limits.bytes_in_flight,
         ];
         Self {
             limits: limits.map(AtomicUsize::new),
@@ -97,11 +115,6 @@ impl Load {
             freed: Notify::new(),
             waiting: AtomicUsize::new(0),
         }
-    }
-
-    /// An empty ticket that counts against no caller.
-    pub(crate) fn ticket(self: &Arc<Self>) -> Ticket {
-        self.ticket_for(None)
     }
 
     pub(crate) fn ticket_for(self: &Arc<Self>, caller: Option<CallerKey>) -> Ticket {
@@ -113,7 +126,14 @@ impl Load {
     }
 
     pub(crate) fn limit(&self, resource: Resource) -> usize {
-        self.limits[resource as usize].load(SeqCst)
+        let waiting = match resource {
+            Resource::Requests => self.used(Resource::Questions),
+            Resource::Bytes => self.used(Resource::QuestionBytes),
+            _ => 0,
+        };
+        self.limits[resource as usize]
+            .load(SeqCst)
+            .saturating_add(waiting)
     }
 
     #[allow(dead_code, reason = "only HTTP calls it")]
@@ -125,15 +145,14 @@ impl Load {
         self.used[resource as usize].load(SeqCst)
     }
 
-    /// An idle server has room for any one request, so that a byte stream never waits for ever.
+    /// Whether one more request of this size fits the limits.
     pub(crate) fn has_room(&self, bytes: usize) -> bool {
-        let bytes_used = self.used(Resource::Bytes);
         self.used(Resource::Requests) < self.limit(Resource::Requests)
-            && (bytes_used == 0 || bytes_used + bytes <= self.limit(Resource::Bytes))
+            && self.used(Resource::Bytes) + bytes <= self.limit(Resource::Bytes)
     }
 
-    /// Waits until [`has_room`](Self::has_room).
-    pub(crate) async fn room(&self, bytes: usize) {
+    /// Waits until `is_met`, which is checked again whenever room is made.
+    pub(crate) async fn until(&self, is_met: impl Fn() -> bool) {
         struct Waiting<'a>(&'a AtomicUsize);
         impl Drop for Waiting<'_> {
             fn drop(&mut self) {
@@ -144,7 +163,7 @@ impl Load {
         let _waiting = Waiting(&self.waiting);
         loop {
             let freed = self.freed.notified();
-            if self.has_room(bytes) {
+            if is_met() {
                 return;
             }
             freed.await;

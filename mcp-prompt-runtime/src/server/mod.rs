@@ -21,8 +21,9 @@ mod pool;
 pub(crate) mod rate;
 #[cfg(feature = "input")]
 mod request_state;
-#[cfg(feature = "input")]
+#[cfg_attr(not(feature = "input"), path = "no_rounds.rs")]
 mod rounds;
+mod run;
 mod selection;
 pub(crate) mod trace;
 mod visibility;
@@ -89,6 +90,8 @@ pub(crate) struct Settings {
     filter: Option<Box<FilterFn>>,
     after_render: Vec<Box<AfterRenderFn>>,
     rate_key: Option<Box<RateKeyFn>>,
+    /// The audit's hook into each round, if anybody listens.
+    observer: Option<run::Observer>,
     #[cfg(feature = "audit")]
     audit: audit::Settings,
     #[cfg(feature = "input")]

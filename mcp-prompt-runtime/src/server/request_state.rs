@@ -7,26 +7,20 @@ use chacha20poly1305::{
     KeyInit, XChaCha20Poly1305, XNonce,
     aead::{Aead, Payload},
 };
-use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 
 use super::{CallError, ErrorKind, GetRequest, ServerBuilder};
 use crate::{
     digest, json, log,
-    model::{context::Principal, prompt::Prompt},
+    model::{context::Principal, input::History, prompt::Prompt},
 };
 
 /// Changing the layout means changing this, so that old state is refused and not misread.
-const FORMAT: &str = "mcp-prompt request state 1";
+const FORMAT: &str = "mcp-prompt request state 2";
 const KEY_ID: usize = 4;
 const NONCE: usize = 24;
-
-/// What a request has learnt in its earlier rounds.
-#[derive(Default)]
-pub(super) struct History {
-    pub(super) rounds: u32,
-    pub(super) answers: Map<String, Value>,
-}
+/// How deep in the state an answer lies.
+const HISTORY_DEPTH: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Keys {
@@ -80,7 +74,7 @@ impl GetRequest {
     pub(super) fn seal(&self, prompt: &Prompt, history: &History) -> Result<String, CallError> {
         let limits = self.server.limits();
         let expiry = millis_since_epoch(limits.answer_time);
-        let plain = serde_json::json!([expiry, history.rounds, history.answers]).to_string();
+        let plain = serde_json::json!([expiry, history]).to_string();
         let sealed = self.encrypt(prompt, plain.as_bytes()).ok_or_else(|| {
             CallError::failed(
                 ErrorKind::Handler,
@@ -103,10 +97,10 @@ impl GetRequest {
         let opened = || {
             let state = Some(state).filter(|state| state.len() <= limits.state_bytes)?;
             let plain = self.decrypt(prompt, &URL_SAFE_NO_PAD.decode(state).ok()?)?;
-            let depth = limits.json_depth.saturating_add(1);
-            let (expiry, rounds, answers): (u64, _, _) =
+            let depth = limits.json_depth.saturating_add(HISTORY_DEPTH);
+            let (expiry, history): (u64, History) =
                 json::parse(str::from_utf8(&plain).ok()?, depth).ok()?;
-            (millis_since_epoch(Duration::ZERO) < expiry).then_some(History { rounds, answers })
+            (millis_since_epoch(Duration::ZERO) < expiry).then_some(history)
         };
         opened().ok_or_else(|| {
             let message = "The `requestState` is not valid or has expired; start again without it.";

@@ -1,35 +1,49 @@
 //! Requests whose prompt asks questions: it runs again, from the top, with each round of answers.
 
-use std::{collections::HashMap, mem, sync::Arc};
+use std::{collections::HashMap, error::Error, future, iter, mem, sync::Arc};
 
 use serde_json::{Map, Value};
 
-use super::{CallError, GetRequest, Outcome, contain, request_state::History, trace};
-use crate::model::{
-    content::Rendered,
-    context::Extras,
-    input::{Answer, InputSupport, Question, Round},
+use super::{CallError, ErrorKind, GetRequest, Outcome, contain, trace};
+use crate::{
+    model::{
+        content::Rendered,
+        input::{Answer, Answers, History, InputSupport, Question, Round, Unanswered},
+    },
+    wire::{Client, questions},
 };
 
+/// What a request knows of its questions between two rounds.
 #[derive(Default)]
 pub(super) struct Dialogue {
     support: InputSupport,
-    responses: Map<String, Value>,
-    memory: Memory,
+    history: History,
+    /// The client's `requestState`, until it is opened into `history`.
+    sealed: Option<String>,
+    /// For the next round.
+    answers: Answers,
+    /// From [`GetRequest::answer`]. Each is given once, so that an invalid one ends in an error.
     script: HashMap<String, Answer<Value>>,
+    /// Whether the request stays open while the client answers, and so needs no `requestState`.
+    stays_open: bool,
 }
 
-/// Where the earlier rounds are between one round and the next.
-enum Memory {
-    /// With the client, as its `requestState`.
-    Sealed(Option<String>),
-    /// Here, since the request stays open while the client answers.
-    Kept(History),
-}
+impl Dialogue {
+    fn add_responses(&mut self, responses: impl IntoIterator<Item = (String, Value)>) {
+        let read = |(key, json)| Some((key, questions::read_response(json)?));
+        self.answers.extend(responses.into_iter().filter_map(read));
+    }
 
-impl Default for Memory {
-    fn default() -> Self {
-        Self::Sealed(None)
+    /// Takes the scripted answers to these questions, and says whether there were any.
+    fn follow_script(&mut self, questions: &[Question]) -> bool {
+        let scripted = |question: &Question| {
+            let (key, answer) = self.script.remove_entry(question.key())?;
+            Some((key, question.response(answer)))
+        };
+        let responses: Vec<_> = questions.iter().filter_map(scripted).collect();
+        let has_any = !responses.is_empty();
+        self.add_responses(responses);
+        has_any
     }
 }
 
@@ -37,13 +51,11 @@ impl Default for Memory {
 impl GetRequest {
     /// Says which kinds of question the caller can answer. By default, none.
     pub fn supporting(mut self, support: InputSupport) -> Self {
-        if support != InputSupport::default() || self.dialogue.is_some() {
-            self.dialogue().support = support;
-        }
+        self.set_support(support);
         self
     }
 
-    /// Scripts the answer to one question, for [`render`](Self::render).
+    /// Scripts the answer to one question, for a test.
     /// [`Question::response`] says what an accepted value looks like.
     pub fn answer(mut self, key: impl Into<String>, answer: Answer<Value>) -> Self {
         let dialogue = self.dialogue();
@@ -52,11 +64,12 @@ impl GetRequest {
         self
     }
 
-    /// Continues after [`Outcome::InputRequired`], for [`send`](Self::send): the client's
-    /// `inputResponses` and `requestState`.
+    /// Continues after [`Outcome::InputRequired`], with the client's `inputResponses` and
+    /// `requestState`.
     pub fn resume(mut self, responses: Map<String, Value>, state: Option<String>) -> Self {
         let dialogue = self.dialogue();
-        (dialogue.responses, dialogue.memory) = (responses, Memory::Sealed(state));
+        dialogue.add_responses(responses);
+        dialogue.sealed = state;
         self
     }
 
@@ -68,85 +81,120 @@ impl GetRequest {
     /// Whatever a remote caller would be told, or what `ask` returns.
     pub async fn converse<F>(
         mut self,
-        mut ask: impl FnMut(Vec<Question>) -> F,
+        ask: impl FnMut(Vec<Question>) -> F,
     ) -> Result<Rendered, CallError>
     where
         F: Future<Output = Result<Map<String, Value>, CallError>>,
     {
-        if let Some(dialogue) = &mut self.dialogue {
-            (dialogue.responses, dialogue.memory) = (Map::new(), Memory::Kept(History::default()));
+        trace::traced(self.span.clone(), self.run_asking(ask)).await
+    }
+}
+
+impl GetRequest {
+    pub(super) fn allow_questions_to(&mut self, client: &Client) {
+        self.set_support(InputSupport::of(client));
+    }
+
+    fn set_support(&mut self, support: InputSupport) {
+        // Most callers can answer nothing, and then need no dialogue.
+        if support != InputSupport::default() || self.dialogue.is_some() {
+            self.dialogue().support = support;
         }
-        let (span, limit) = (self.span.clone(), self.server.limits().answer_time);
-        let unanswered =
-            |_| CallError::invalid(format!("No answer came within the limit of {limit:?}."));
-        let conversation = async {
-            loop {
-                let questions = match self.round().await? {
-                    Outcome::Rendered(rendered) => return Ok(rendered),
-                    Outcome::InputRequired { questions, .. } => questions,
-                };
-                let asked = contain::within(limit, ask(questions)).await;
-                self.dialogue().responses = asked.map_err(unanswered)??;
-            }
-        };
-        trace::traced(span, conversation).await
     }
 
     fn dialogue(&mut self) -> &mut Dialogue {
         self.dialogue.get_or_insert_default()
     }
 
-    pub(super) async fn render_scripted(mut self) -> Result<Rendered, CallError> {
-        let mut script = mem::take(&mut self.dialogue().script);
-        // Each answer is given once, so that an invalid one ends in an error that names it.
-        let mut respond = |question: Question| match script.remove(question.key()) {
-            Some(answer) => Ok((question.key().to_owned(), question.response(answer))),
-            None => Err(CallError::invalid(format!(
-                "The question `{}` has no valid answer.",
-                question.key()
-            ))),
+    /// Runs rounds for as long as the script has answers.
+    pub(crate) async fn run_until_asked(&mut self) -> Result<Outcome, CallError> {
+        loop {
+            match self.round().await? {
+                Outcome::InputRequired { questions, .. }
+                    if self.dialogue().follow_script(&questions) => {}
+                outcome => return Ok(outcome),
+            }
+        }
+    }
+
+    /// Runs rounds to the end. A question that the script does not answer is an error.
+    pub(super) async fn run_to_end(&mut self) -> Result<Rendered, CallError> {
+        let refuse = |questions: Vec<Question>| {
+            let key = questions.first().map_or("", Question::key);
+            let message = format!("The question `{key}` has no valid answer.");
+            future::ready(Err(CallError::invalid(message)))
         };
-        self.converse(|questions| {
-            std::future::ready(questions.into_iter().map(&mut respond).collect())
-        })
-        .await
+        self.run_asking(refuse).await
+    }
+
+    /// Runs rounds to the end, with `ask` for what the script does not answer.
+    pub(crate) async fn run_asking<F>(
+        &mut self,
+        mut ask: impl FnMut(Vec<Question>) -> F,
+    ) -> Result<Rendered, CallError>
+    where
+        F: Future<Output = Result<Map<String, Value>, CallError>>,
+    {
+        if let Some(dialogue) = &mut self.dialogue {
+            dialogue.stays_open = true;
+        }
+        let limit = self.server.limits().answer_time;
+        let late = |_| CallError::invalid(format!("No answer came within the limit of {limit:?}."));
+        loop {
+            let questions = match self.run_until_asked().await? {
+                Outcome::Rendered(rendered) => return Ok(rendered),
+                Outcome::InputRequired { questions, .. } => questions,
+            };
+            let responses = Box::pin(contain::within(limit, ask(questions))).await;
+            self.dialogue().add_responses(responses.map_err(late)??);
+        }
     }
 
     /// Runs the prompt until it ends or waits on a question, at which its future is dropped.
     pub(super) async fn asking_round(&mut self) -> Result<Outcome, CallError> {
         let prompt = self.prompt.clone()?;
-        let (earlier, is_kept) = match mem::take(&mut self.dialogue().memory) {
-            Memory::Kept(history) => (history, true),
-            Memory::Sealed(Some(state)) => (self.open(&prompt, &state)?, false),
-            Memory::Sealed(None) => (History::default(), false),
-        };
-        let responses = mem::take(&mut self.dialogue().responses);
-        let round = Round::new(self.dialogue().support, earlier.answers, responses);
-        let extras = Arc::new(Extras {
-            round: Some(round),
-            ..self.extras()
-        });
-        let context = self.server.context(Some(extras.clone()));
-        let round = extras.round.as_ref().expect("set above");
-        let _running = round.running();
+        if let Some(state) = self.dialogue().sealed.take() {
+            self.dialogue().history = self.open(&prompt, &state)?;
+        }
+        let Dialogue {
+            support,
+            history,
+            answers,
+            ..
+        } = self.dialogue();
+        let round = Arc::new(Round::new(*support, mem::take(history), mem::take(answers)));
+        let (context, _guard) = (self.context(Some(round.clone())), round.guard());
         tokio::select! {
             biased;
             result = self.run(&context) => return result.map(Outcome::Rendered),
             () = round.asked() => {}
         }
 
+        let (questions, history) = round.end();
         let limit = context.limits().question_rounds;
-        if earlier.rounds >= limit {
+        if history.rounds > limit {
             let message = format!("The request is over the limit of {limit} rounds of questions.");
             return Err(CallError::invalid(message));
         }
-        let (questions, answers) = round.end();
-        let rounds = earlier.rounds + 1;
-        let (history, mut state) = (History { rounds, answers }, String::new());
-        match is_kept {
-            true => self.dialogue().memory = Memory::Kept(history),
-            false => state = self.seal(&prompt, &history)?,
-        }
+        let state = match self.dialogue().stays_open {
+            true => String::new(),
+            false => self.seal(&prompt, &history)?,
+        };
+        self.dialogue().history = history;
         Ok(Outcome::InputRequired { questions, state })
+    }
+}
+
+/// What the caller is told if a prompt's error comes from a question that they left unanswered.
+pub(super) fn unanswered(error: &(dyn Error + 'static)) -> Option<CallError> {
+    let mut causes = iter::successors(Some(error), |&cause| cause.source());
+    let cause = causes.find_map(|cause| cause.downcast_ref::<Unanswered>())?;
+    match cause {
+        Unanswered::Unsupported(kind) => {
+            let error = CallError::new(ErrorKind::MissingCapability, cause.to_string());
+            Some(error.requiring(questions::capability(*kind)))
+        }
+        Unanswered::Declined | Unanswered::Cancelled => Some(CallError::invalid(cause.to_string())),
+        Unanswered::Misuse(_) => None,
     }
 }

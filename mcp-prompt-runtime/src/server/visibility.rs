@@ -3,11 +3,7 @@
 use std::sync::Arc;
 
 use super::{CallError, ErrorKind, Server, contain};
-use crate::{
-    log,
-    model::prompt::Prompt,
-    server::catalog::{Listing, Snapshot},
-};
+use crate::{log, model::prompt::Prompt, server::catalog::Snapshot, wire::descriptor::Listing};
 
 impl Server {
     /// The prompt with this name or alias, if the caller may see it.

@@ -4,7 +4,7 @@ use std::{future::poll_fn, io, pin::Pin};
 
 use tokio::io::{AsyncRead, ReadBuf};
 
-use crate::{buffer, rpc};
+use crate::{buffer, wire::id};
 
 const READ_SIZE: usize = 64 << 10;
 /// Enough of an oversized line's end to hold its id.
@@ -96,7 +96,7 @@ impl Lines {
                 Some(Skipping::Refused) => continue,
                 Some(Skipping::SeekingId) => id_at_end(line),
                 None if line.strip_suffix(b"\r").unwrap_or(line).len() > self.limit => {
-                    rpc::id_in(line)
+                    id::find(line)
                 }
                 None if line.trim_ascii_start().is_empty() => continue,
                 None => return Some(Line::Whole(&self.bytes[range])),
@@ -110,7 +110,7 @@ impl Lines {
         let mut refusal = None;
         // One byte over may yet be the CR of a CRLF.
         if self.skipping.is_none() && so_far.len() > self.limit.saturating_add(1) {
-            let id = rpc::id_in(so_far);
+            let id = id::find(so_far);
             self.skipping = Some(Skipping::SeekingId);
             if id.is_some() || !so_far.trim_ascii_start().starts_with(b"{") {
                 self.skipping = Some(Skipping::Refused);
@@ -125,5 +125,5 @@ impl Lines {
 }
 
 fn id_at_end(line: &[u8]) -> Option<String> {
-    rpc::id_at_end(&line[line.len().saturating_sub(TAIL)..])
+    id::find_at_end(&line[line.len().saturating_sub(TAIL)..])
 }

@@ -1,8 +1,8 @@
 //! Serving stdio and other byte streams, one message a line.
 
 mod backlog;
-mod batch;
 mod lines;
+mod peer;
 mod serve;
 #[cfg(feature = "stdio")]
 mod standard_streams;

@@ -7,7 +7,11 @@ use std::{
     future::poll_fn,
     io,
     pin::{Pin, pin},
-    sync::atomic::{AtomicU64, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::{Duration, Instant},
 };
 
 use tokio::{
@@ -17,18 +21,24 @@ use tokio::{
 
 use super::{
     backlog::Backlog,
-    batch::{BATCH_BYTES, Batch},
     lines::{Line, Lines},
+    peer::StreamPeer,
 };
 use crate::{
     buffer::{self, Buffer},
     error::Error,
+    json,
     model::context::Peer,
-    rpc::{self, Exchange, Later, Outbox, Reply, RpcError, Session, Via},
+    rpc::{Exchange, Later, Outbox, Reply, RpcError, Transport},
     server::Server,
+    wire::message,
 };
 
 const QUEUED_MESSAGES: usize = 64;
+/// Replies gather until the input that has arrived is used up, or they take this much, or the
+/// first of them has waited this long.
+const BATCH_BYTES: usize = 64 << 10;
+const BATCH_TIME: Duration = Duration::from_millis(2);
 
 pub(super) type Writer<W> = Mutex<Pin<Box<W>>>;
 
@@ -116,16 +126,18 @@ pub(super) async fn read_requests(
     writer: &Writer<impl AsyncWrite>,
     outbox: mpsc::WeakSender<Buffer>,
 ) -> io::Result<()> {
-    let (mut reader, load) = (pin!(reader), server.load());
+    let (mut reader, mut peer) = (pin!(reader), StreamPeer::new(server, outbox));
     let limit = server.limits().message_bytes;
-    let (mut lines, mut session, mut out) = (Lines::new(limit), Session::default(), Vec::new());
+    let (mut lines, mut out) = (Lines::new(limit), Vec::new());
     let backlog = Backlog::new(server.limits().result_bytes);
+    // Each of this stream's requests in flight holds a clone.
+    let (load, in_flight) = (server.load(), Arc::new(()));
     while !lines.is_ended() && !server.is_stopping() {
         lines.fill(reader.as_mut()).await?;
-        let Some(outbox) = outbox.upgrade() else {
+        let Some(outbox) = peer.outbox() else {
             break;
         };
-        let mut batch = Batch::new();
+        let mut batch_began = Instant::now();
         while let Some(line) = lines.next() {
             let message = match line {
                 Line::Whole(message) => message,
@@ -135,17 +147,13 @@ pub(super) async fn read_requests(
                     continue;
                 }
             };
-            if !load.has_room(message.len()) && rpc::is_request(message) {
+            // A stream waits only for requests of its own, so that no other can freeze it.
+            let may_start = || load.has_room(message.len()) || Arc::strong_count(&in_flight) == 1;
+            if !may_start() && message::may_start_work(message) {
                 write_out(writer, &mut out).await?;
-                load.room(message.len()).await;
+                load.until(may_start).await;
             }
-            let via = Via::Stream(&mut session);
-            let mut exchange = Exchange {
-                server,
-                via,
-                outbox: &mut || Some(outbox.clone()),
-            };
-            match exchange.receive(message, &mut out) {
+            match Exchange::answer(server, &mut peer, message, &mut out) {
                 Reply::None => {}
                 Reply::Written(_) => out.push(b'\n'),
                 // As tasks, such results would pile up while the client is not reading.
@@ -155,38 +163,36 @@ pub(super) async fn read_requests(
                         backlog.send(reply, &outbox).await;
                     }
                 }
-                Reply::Later(later) => spawn_reply(
-                    server,
-                    later,
-                    message.len(),
-                    outbox.clone(),
-                    backlog.clone(),
-                ),
+                Reply::Later(later) => {
+                    let counted = (later.requests > 0).then(|| {
+                        let mut ticket = server.ticket();
+                        ticket.add(later.requests, message.len());
+                        (in_flight.clone(), ticket)
+                    });
+                    spawn_reply(later, counted, outbox.clone(), backlog.clone());
+                }
             }
-            if batch.is_due_at(out.len()) {
+            if out.len() >= BATCH_BYTES || batch_began.elapsed() >= BATCH_TIME {
                 write_out(writer, &mut out).await?;
-                batch = Batch::new();
+                batch_began = Instant::now();
             }
         }
         // Even with nothing to write, this waits while the client is not reading.
         write_out(writer, &mut out).await?;
-        if let Some(notifier) = session.take_notifier(server, &outbox) {
+        if let Some(notifier) = peer.take_notifier() {
             spawn_while_open(outbox, notifier);
         }
     }
     Ok(())
 }
 
-fn spawn_reply(server: &Server, later: Later, bytes: usize, outbox: Outbox, backlog: Backlog) {
-    let mut ticket = server.load().ticket();
-    if later.requests > 0 {
-        ticket.add(later.requests, bytes);
-    }
+/// `counted` is dropped once the reply is queued.
+fn spawn_reply(later: Later, counted: impl Send + 'static, outbox: Outbox, backlog: Backlog) {
     spawn_while_open(outbox.clone(), async move {
         if let Some((_, reply)) = backlog.pace(later.future).await {
             backlog.send(reply, &outbox).await;
         }
-        drop(ticket);
+        drop(counted);
     });
 }
 
@@ -222,6 +228,7 @@ async fn write_out(writer: &Writer<impl AsyncWrite>, out: &mut Vec<u8>) -> io::R
     if out.is_empty() {
         return Ok(());
     }
+    json::escape_line_breaks(out);
     let mut rest = out.as_slice();
     while !rest.is_empty() {
         match poll_fn(|cx| writer.as_mut().poll_write(cx, rest)).await? {

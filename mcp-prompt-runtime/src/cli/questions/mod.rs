@@ -32,7 +32,7 @@ pub(super) fn options() -> [Arg; 2] {
 }
 
 pub(super) fn params(question: &Question) -> Value {
-    serde_json::from_str(question.params()).unwrap_or_default()
+    serde_json::from_str(&question.params()).unwrap_or_default()
 }
 
 pub(super) async fn render(

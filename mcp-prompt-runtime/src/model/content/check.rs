@@ -27,7 +27,7 @@ impl Rendered {
     }
 
     /// Escaping makes text at most six times longer, so most results need no scan.
-    pub(crate) fn fits_however_escaped(&self, limit: usize) -> bool {
+    fn fits_however_escaped(&self, limit: usize) -> bool {
         self.size(|text| text.len().saturating_mul(6)) <= limit
     }
 

@@ -8,7 +8,6 @@ mod link;
 mod message;
 mod rendered;
 mod timestamp;
-mod to_json;
 mod untrusted;
 mod uri;
 

@@ -4,7 +4,7 @@ mod caller;
 mod principal;
 mod progress;
 
-use std::{fmt, sync::Arc};
+use std::{any::Any, fmt, sync::Arc};
 
 pub use caller::Caller;
 pub(crate) use caller::Peer;
@@ -27,8 +27,9 @@ pub struct Context {
 pub(crate) struct Extras {
     pub(crate) traceparent: Option<Arc<str>>,
     pub(crate) reporter: Option<Arc<Reporter>>,
-    #[cfg(feature = "input")]
-    pub(crate) round: Option<crate::model::input::Round>,
+    /// The round of questions, whose type belongs to the `input` feature.
+    #[allow(dead_code, reason = "only that feature reads it")]
+    pub(crate) round: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 /// What is the same for every request to a server.

@@ -1,9 +1,11 @@
 use std::{error::Error, fmt};
 
+use serde::{Deserialize, Serialize};
+
 use super::QuestionKind;
 
 /// What the user did with a question.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[must_use = "the user may have declined"]
 #[cfg(feature = "input")]
 pub enum Answer<T> {
@@ -31,7 +33,7 @@ impl<T> Answer<T> {
 }
 
 /// A folder or file that the client lets servers work in.
-#[derive(Debug, Clone, PartialEq, Eq, serde::Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[cfg(feature = "input")]
 pub struct Root {
@@ -42,7 +44,7 @@ pub struct Root {
 }
 
 /// What the client's model said.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[cfg(feature = "input")]
 pub struct Sample {

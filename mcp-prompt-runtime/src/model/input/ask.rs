@@ -1,11 +1,11 @@
 //! The methods of [`Context`] that ask, and how each reads its response.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Value, json};
+use serde::de::DeserializeOwned;
 
 use super::{
-    Answer, AskError, Question, QuestionKind, Root, Round, Sample, Unanswered, form::Form,
+    Answer, AskError, Question, QuestionKind, Request, Response, Root, Round, Sample, Unanswered,
+    form::Form,
 };
 use crate::model::{
     content::{encoded_uri, is_uri},
@@ -40,12 +40,16 @@ impl Context {
         if form.has_list() && !self.round().is_some_and(|round| round.support.form_lists) {
             return Err(AskError(Unanswered::Unsupported(QuestionKind::Form)));
         }
-        let read = |response: &Value| {
-            let content = (response["action"] == "accept").then(|| &response["content"])?;
-            T::deserialize(form.read(content)?).ok()
+        let read = |response: &Response| match response {
+            Response::Agreed(content) => T::deserialize(form.read(content)?).ok(),
+            _ => None,
         };
-        let request = || (form.params(message), form.field_names());
-        self.question(key, QuestionKind::Form, request, read).await
+        let request = Request::Form {
+            message: message.to_owned(),
+            schema: form.schema(),
+            fields: form.field_names(),
+        };
+        self.question(key, request, read).await
     }
 
     /// Asks the user to visit a URL, for what must not pass through the client, such as signing in.
@@ -66,10 +70,12 @@ impl Context {
                 "the URL of the question `{key}` is not valid"
             )));
         }
-        let params = || json!({"mode": "url", "message": message, "url": url});
-        let read = |response: &Value| (response["action"] == "accept").then_some(());
-        self.question(key, QuestionKind::Url, || formless(&params()), read)
-            .await
+        let request = Request::Url {
+            message: message.to_owned(),
+            url: url.to_owned(),
+        };
+        let read = |response: &Response| matches!(response, Response::Agreed(_)).then_some(());
+        self.question(key, request, read).await
     }
 
     /// Asks the client for its roots. The protocol has deprecated roots since 2026-07-28.
@@ -78,9 +84,11 @@ impl Context {
     ///
     /// The client has no roots, or `key` was used before.
     pub async fn ask_roots(&self, key: &str) -> Result<Answer<Vec<Root>>, AskError> {
-        let read = |response: &Value| Vec::deserialize(&response["roots"]).ok();
-        self.question(key, QuestionKind::Roots, || formless(&json!({})), read)
-            .await
+        let read = |response: &Response| match response {
+            Response::Roots(roots) => Some(roots.clone()),
+            _ => None,
+        };
+        self.question(key, Request::Roots, read).await
     }
 
     /// Has the client put `text` to its model. The protocol has deprecated sampling since
@@ -95,30 +103,30 @@ impl Context {
         text: &str,
         max_tokens: u32,
     ) -> Result<Answer<Sample>, AskError> {
-        let params = || {
-            let message = json!({"role": "user", "content": {"type": "text", "text": text}});
-            json!({"messages": [message], "maxTokens": max_tokens})
+        let read = |response: &Response| match response {
+            Response::Sample(sample) => Some(sample.clone()),
+            _ => None,
         };
-        self.question(
-            key,
-            QuestionKind::Sampling,
-            || formless(&params()),
-            read_sample,
-        )
-        .await
+        let text = text.to_owned();
+        self.question(key, Request::Sampling { text, max_tokens }, read)
+            .await
     }
 
     fn round(&self) -> Option<&Round> {
-        self.extras.as_ref()?.round.as_ref()
+        self.extras.as_ref()?.round.as_ref()?.downcast_ref()
     }
 
     async fn question<T>(
         &self,
         key: &str,
-        kind: QuestionKind,
-        request: impl FnOnce() -> (String, Vec<String>),
-        read: impl FnOnce(&Value) -> Option<T>,
+        request: Request,
+        read: impl FnOnce(&Response) -> Option<T>,
     ) -> Result<Answer<T>, AskError> {
+        let question = Question {
+            key: key.to_owned(),
+            request,
+        };
+        let kind = question.kind();
         let round = self
             .round()
             .ok_or(AskError(Unanswered::Unsupported(kind)))?;
@@ -128,24 +136,13 @@ impl Context {
                 "the key `{key}` is used for two questions; number them"
             )));
         }
-        let read = |response: &Value| match response["action"].as_str() {
-            Some("decline") => Some(Answer::Declined),
-            Some("cancel") => Some(Answer::Cancelled),
-            _ => read(response).map(Answer::Accepted),
-        };
-        if let Some(answer) = round.answer(key, read) {
+        if let Some(answer) = round.answer(&question, read) {
             return Ok(answer);
         }
         if !round.support.allows(kind) {
             return Err(AskError(Unanswered::Unsupported(kind)));
         }
-        let (params, fields) = request();
-        round.leave_open(Question {
-            key: key.to_owned(),
-            kind,
-            params,
-            fields,
-        });
+        round.leave_open(question);
         // Staying pending, where an error could be caught, means that no code swallows the question.
         // Only a task or thread that the prompt started outlives the round, and must not hang.
         round.over().await;
@@ -155,26 +152,6 @@ impl Context {
     }
 }
 
-fn formless(params: &Value) -> (String, Vec<String>) {
-    (params.to_string(), Vec::new())
-}
-
 fn misuse(problem: String) -> AskError {
     AskError(Unanswered::Misuse(problem))
-}
-
-fn read_sample(response: &Value) -> Option<Sample> {
-    let blocks = match &response["content"] {
-        Value::Array(blocks) => blocks.as_slice(),
-        block => std::slice::from_ref(block),
-    };
-    let texts: Vec<_> = blocks
-        .iter()
-        .filter_map(|block| block["text"].as_str())
-        .collect();
-    let model = response["model"].as_str().filter(|_| !texts.is_empty())?;
-    Some(Sample {
-        text: texts.concat(),
-        model: model.to_owned(),
-    })
 }

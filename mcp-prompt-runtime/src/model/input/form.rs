@@ -104,23 +104,21 @@ impl Form {
         self.fields.iter().map(|field| field.name.clone()).collect()
     }
 
-    /// Leaves out `mode`, which defaults to forms and which 2025-06-18 lacks.
-    pub(super) fn params(&self, message: &str) -> String {
+    /// Its JSON Schema, as text, so that the fields keep their order.
+    pub(super) fn schema(&self) -> String {
         let required = self.fields.iter().filter(|field| field.is_required);
         json::to_string(|out| {
-            out.raw(r#"{"message":"#).string(message);
-            out.raw(r#","requestedSchema":{"type":"object","properties":"#)
-                .object(|out| {
-                    for field in &self.fields {
-                        out.raw(",")
-                            .string(&field.name)
-                            .raw(":")
-                            .value(&field.schema);
-                    }
-                });
+            out.raw(r#"{"type":"object","properties":"#).object(|out| {
+                for field in &self.fields {
+                    out.raw(",")
+                        .string(&field.name)
+                        .raw(":")
+                        .value(&field.schema);
+                }
+            });
             out.raw(r#","required":"#)
                 .value(&required.map(|f| &f.name).collect::<Vec<_>>());
-            out.raw("}}");
+            out.raw("}");
         })
     }
 

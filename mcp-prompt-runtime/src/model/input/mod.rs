@@ -10,4 +10,5 @@ mod text_rules;
 pub(crate) use answer::Unanswered;
 pub use answer::{Answer, AskError, Root, Sample};
 pub use question::{InputSupport, Question, QuestionKind};
-pub(crate) use round::Round;
+pub(crate) use question::{Request, Response};
+pub(crate) use round::{Answers, History, Round};

@@ -1,6 +1,9 @@
-use serde_json::{Value, json};
+//! What a prompt can ask, and which of it a client can answer.
 
-use super::Answer;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Root, Sample};
 
 /// The kinds of input that a prompt can ask for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,78 +20,47 @@ pub enum QuestionKind {
     Sampling,
 }
 
-impl QuestionKind {
-    /// The client capability that it needs.
-    pub(crate) fn capability(self) -> Value {
-        match self {
-            Self::Form => json!({"elicitation": {"form": {}}}),
-            Self::Url => json!({"elicitation": {"url": {}}}),
-            Self::Roots => json!({"roots": {}}),
-            Self::Sampling => json!({"sampling": {}}),
-        }
-    }
-}
-
 /// Which kinds of question a client can answer. The default is none.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg(feature = "input")]
 pub struct InputSupport {
-    kinds: [bool; 4],
-    /// Forms had no multiple choice before 2025-11-25.
-    pub(super) form_lists: bool,
+    pub(crate) forms: bool,
+    /// Forms with multiple choice.
+    pub(crate) form_lists: bool,
+    pub(crate) urls: bool,
+    pub(crate) roots: bool,
+    pub(crate) sampling: bool,
 }
 
 impl InputSupport {
     /// Every kind.
     pub const ALL: Self = Self {
-        kinds: [true; 4],
+        forms: true,
         form_lists: true,
+        urls: true,
+        roots: true,
+        sampling: true,
     };
-
-    /// What a client's `capabilities` declare, less what its protocol version lacks.
-    pub fn declared(capabilities: &Value, version: &str) -> Self {
-        let has = |value: &Value, key: &str| value[key].is_object();
-        let modes = Some(&capabilities["elicitation"]).filter(|modes| modes.is_object());
-        let modes = modes.map(|modes| (has(modes, "form"), has(modes, "url")));
-        Self::of(
-            modes,
-            has(capabilities, "roots"),
-            has(capabilities, "sampling"),
-            version,
-        )
-    }
-
-    /// `modes` says, if elicitation is declared, whether it names forms and URLs.
-    pub(crate) fn of(
-        modes: Option<(bool, bool)>,
-        roots: bool,
-        sampling: bool,
-        version: &str,
-    ) -> Self {
-        // With no mode named, the protocol means forms.
-        let (form, url) = modes.map_or((false, false), |(form, url)| (form || !url, url));
-        let has_modes = version >= "2025-11-25";
-        Self {
-            kinds: [
-                form && version >= "2025-06-18",
-                url && has_modes,
-                roots,
-                sampling,
-            ],
-            form_lists: form && has_modes,
-        }
-    }
 
     /// Less one kind.
     #[must_use]
     pub fn without(mut self, kind: QuestionKind) -> Self {
-        self.kinds[kind as usize] = false;
+        *self.flag(kind) = false;
         self
     }
 
     /// Whether the client can answer this kind.
-    pub fn allows(self, kind: QuestionKind) -> bool {
-        self.kinds[kind as usize]
+    pub fn allows(mut self, kind: QuestionKind) -> bool {
+        *self.flag(kind)
+    }
+
+    fn flag(&mut self, kind: QuestionKind) -> &mut bool {
+        match kind {
+            QuestionKind::Form => &mut self.forms,
+            QuestionKind::Url => &mut self.urls,
+            QuestionKind::Roots => &mut self.roots,
+            QuestionKind::Sampling => &mut self.sampling,
+        }
     }
 }
 
@@ -97,11 +69,36 @@ impl InputSupport {
 #[cfg(feature = "input")]
 pub struct Question {
     pub(super) key: String,
-    pub(super) kind: QuestionKind,
-    /// Text, not a tree, so that a form's fields keep their order.
-    pub(super) params: String,
-    /// A form's fields, in declaration order.
-    pub(super) fields: Vec<String>,
+    pub(crate) request: Request,
+}
+
+/// All that a question shows to whoever answers it.
+#[derive(Debug, Clone, Serialize)]
+pub(crate) enum Request {
+    Form {
+        message: String,
+        /// JSON Schema, as text, so that the fields keep their order.
+        schema: String,
+        fields: Vec<String>,
+    },
+    Url {
+        message: String,
+        url: String,
+    },
+    Roots,
+    Sampling {
+        text: String,
+        max_tokens: u32,
+    },
+}
+
+/// What a client gave for a question that it did not refuse.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) enum Response {
+    /// The user agreed. For a form, this holds its fields.
+    Agreed(Value),
+    Roots(Vec<Root>),
+    Sample(Sample),
 }
 
 impl Question {
@@ -112,61 +109,19 @@ impl Question {
 
     /// What it asks for.
     pub fn kind(&self) -> QuestionKind {
-        self.kind
-    }
-
-    /// The request's method.
-    pub fn method(&self) -> &'static str {
-        match self.kind {
-            QuestionKind::Form | QuestionKind::Url => "elicitation/create",
-            QuestionKind::Roots => "roots/list",
-            QuestionKind::Sampling => "sampling/createMessage",
-        }
-    }
-
-    /// The request's `params`, as JSON.
-    pub fn params(&self) -> &str {
-        &self.params
-    }
-
-    /// The `params` for a client that opened with `initialize`. `id` must be unique on this server.
-    pub fn handshake_params(&self, id: &str) -> String {
-        match (self.kind, self.params().strip_prefix('{')) {
-            (QuestionKind::Url, Some(rest)) => format!(r#"{{"elicitationId":{},{rest}"#, json!(id)),
-            _ => self.params().to_owned(),
+        match self.request {
+            Request::Form { .. } => QuestionKind::Form,
+            Request::Url { .. } => QuestionKind::Url,
+            Request::Roots => QuestionKind::Roots,
+            Request::Sampling { .. } => QuestionKind::Sampling,
         }
     }
 
     /// The names of a form's fields, in declaration order.
     pub fn fields(&self) -> &[String] {
-        &self.fields
-    }
-
-    /// The response that a client would send for this answer.
-    ///
-    /// An accepted value is, for a form, an object of its fields or the value of its only field;
-    /// for roots, an array of URIs; for sampling, the model's text; for a URL, anything.
-    pub fn response(&self, answer: Answer<Value>) -> Value {
-        let value = match answer {
-            Answer::Accepted(value) => value,
-            Answer::Declined => return json!({"action": "decline"}),
-            Answer::Cancelled => return json!({"action": "cancel"}),
-        };
-        match (self.kind, self.fields.as_slice()) {
-            (QuestionKind::Form, [only]) if !value.is_object() => {
-                json!({"action": "accept", "content": {only: value}})
-            }
-            (QuestionKind::Form, _) => json!({"action": "accept", "content": value}),
-            (QuestionKind::Url, _) => json!({"action": "accept"}),
-            (QuestionKind::Roots, _) => {
-                let roots = value
-                    .as_array()
-                    .map(|uris| uris.iter().map(|uri| json!({"uri": uri})));
-                json!({"roots": roots.map(Value::from_iter)})
-            }
-            (QuestionKind::Sampling, _) => {
-                json!({"role": "assistant", "model": "", "content": {"type": "text", "text": value}})
-            }
+        match &self.request {
+            Request::Form { fields, .. } => fields,
+            _ => &[],
         }
     }
 }

@@ -299,7 +299,7 @@ fn message(message: &Message) -> LockedMessage {
     let is_bare = content.as_text().is_some() && content.annotations().is_none();
     let envelope = (!is_bare).then(|| {
         let mut json = Vec::new();
-        content.write_json(&mut json, None);
+        crate::wire::content::write_content(&mut json, content);
         let mut envelope: Value = serde_json::from_slice(&json).unwrap_or_default();
         for holder in ["", "/resource"] {
             if let Some(Value::Object(fields)) = envelope.pointer_mut(holder) {

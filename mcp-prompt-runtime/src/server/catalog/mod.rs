@@ -1,7 +1,6 @@
 //! The prompts that a server offers: an immutable snapshot, swapped whole.
 
 mod cursor;
-mod descriptor;
 mod next;
 mod rules;
 mod similar;
@@ -12,7 +11,6 @@ mod wording;
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub(crate) use cursor::{cursor_after, name_in_cursor};
-pub(crate) use descriptor::{Detail, Listing};
 pub(crate) use rules::Rules;
 pub(crate) use snapshot::Snapshot;
 use tokio::sync::watch;

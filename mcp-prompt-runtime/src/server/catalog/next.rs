@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Listing, Rules, Snapshot, Update, Wording, snapshot::Wordings, update::Step};
+use super::{Rules, Snapshot, Update, Wording, snapshot::Wordings, update::Step};
 use crate::{
     error::{Error, Problem, ProblemKind},
     model::prompt::Prompt,
     type_map::TypeMap,
+    wire::descriptor::Listing,
 };
 
 pub(super) fn snapshot_after(

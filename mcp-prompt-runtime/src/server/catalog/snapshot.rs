@@ -7,13 +7,16 @@ use std::{
 };
 
 use super::{
-    Detail, Listing, Rules, Wording,
+    Rules, Wording,
     similar::{self, LetterPairs},
 };
-use crate::{buffer, model::prompt::Prompt};
-
-/// Room for the rest of a reply, so that a long list is not moved for it.
-const AFTER_LIST: usize = 1 << 10;
+use crate::{
+    model::prompt::Prompt,
+    wire::{
+        Revision,
+        descriptor::{DescriptorCache, Listing},
+    },
+};
 
 /// The overrides for each prompt's name, oldest first.
 pub(super) type Wordings = HashMap<String, Vec<Wording>>;
@@ -37,8 +40,7 @@ struct SortedPrompts {
     prompts: Vec<Arc<Prompt>>,
     /// For each prompt, made when a name is first mistyped.
     letter_pairs: OnceLock<Vec<LetterPairs>>,
-    /// For each [`Detail`], made when first asked for.
-    serialised: [OnceLock<Descriptors>; 3],
+    descriptors: DescriptorCache,
 }
 
 /// One of a prompt's aliases.
@@ -51,12 +53,6 @@ impl Alias {
     pub(super) fn name(&self) -> &str {
         &self.prompt.aliases()[self.index]
     }
-}
-
-/// All descriptors end to end, each after a comma, so that a run of them is one copy.
-pub(crate) struct Descriptors {
-    json: Vec<u8>,
-    starts: Vec<usize>,
 }
 
 impl Snapshot {
@@ -116,17 +112,18 @@ impl Snapshot {
         &self.listed(listing).prompts
     }
 
-    pub(crate) fn descriptors(&self, listing: Listing, detail: Detail) -> &Descriptors {
+    /// Appends the descriptors at these positions of a listing as a JSON array.
+    pub(crate) fn write_descriptors(
+        &self,
+        out: &mut Vec<u8>,
+        listing: Listing,
+        positions: &[Range<usize>],
+        revision: Revision,
+    ) {
         let listed = self.listed(listing);
-        listed.serialised[detail as usize].get_or_init(|| {
-            let (mut json, mut starts) = (Vec::new(), vec![0]);
-            for prompt in &listed.prompts {
-                json.push(b',');
-                prompt.write_descriptor(&mut json, listing, detail);
-                starts.push(json.len());
-            }
-            Descriptors { json, starts }
-        })
+        listed
+            .descriptors
+            .write(out, &listed.prompts, positions, listing, revision);
     }
 
     fn listed(&self, listing: Listing) -> &SortedPrompts {
@@ -134,21 +131,6 @@ impl Snapshot {
             Listing::Prompts => &self.prompts,
             Listing::Tools => &self.tools,
         }
-    }
-}
-
-impl Descriptors {
-    /// Appends the descriptors at these positions as a JSON array.
-    pub(crate) fn write(&self, runs: &[Range<usize>], out: &mut Vec<u8>) {
-        let size = |run: &Range<usize>| self.starts[run.end] - self.starts[run.start];
-        buffer::reserve(out, runs.iter().map(size).sum::<usize>() + AFTER_LIST);
-        out.push(b'[');
-        let mut first_comma = 1;
-        for run in runs.iter().filter(|run| !run.is_empty()) {
-            let start = self.starts[run.start] + std::mem::take(&mut first_comma);
-            out.extend_from_slice(&self.json[start..self.starts[run.end]]);
-        }
-        out.push(b']');
     }
 }
 

@@ -131,7 +131,7 @@ async fn refusals_are_answers_and_bad_answers_are_asked_again() {
         assert_eq!(keys(&answer(json!({"name": bad})).await), ["name"]);
     }
     assert_eq!(keys(&answer(json!({})).await), ["name"]);
-    assert_error(&answer(json!([])).await, -32602, "inputResponses");
+    assert_error(&answer(json!([1])).await, -32602, "inputResponses");
 }
 
 #[tokio::test]

@@ -4,6 +4,7 @@ mod access;
 mod batches;
 mod completion;
 mod deployment;
+mod dialects;
 mod errors;
 mod http;
 mod input;

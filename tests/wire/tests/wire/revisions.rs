@@ -73,7 +73,7 @@ async fn a_stateless_request_needs_a_known_version_and_capabilities() {
     let reply = once(&server(), with_meta(list(1), VERSION, HANDSHAKES[0])).await;
     assert_eq!(reply["error"]["data"]["supported"], json!([STATELESS]));
 
-    for capabilities in [Value::Null, json!([]), json!("all")] {
+    for capabilities in [Value::Null, json!([1]), json!("all")] {
         let reply = once(&server(), with_meta(list(1), CAPABILITIES, capabilities)).await;
         assert_error(&reply, -32602, CAPABILITIES);
     }

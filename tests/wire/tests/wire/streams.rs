@@ -91,7 +91,7 @@ async fn a_slow_prompt_holds_up_no_other() {
 }
 
 #[tokio::test]
-async fn replies_to_a_burst_wait_for_four_slow_prompts_at_most() {
+async fn replies_to_a_burst_do_not_wait_for_the_slow_prompts_in_it() {
     let (stall, written) = (Duration::from_millis(3), Arc::new(AtomicUsize::new(0)));
     let seen = written.clone();
     let slow = Prompt::builder("stall").render(move |_| {

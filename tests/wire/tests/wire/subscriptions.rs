@@ -93,7 +93,11 @@ async fn only_what_was_asked_for_and_is_offered_is_sent() {
             .all(|it| it["method"] != CHANGED)
     );
 
-    for filter in [Value::Null, json!([]), json!({"promptsListChanged": "yes"})] {
+    for filter in [
+        Value::Null,
+        json!([1]),
+        json!({"promptsListChanged": "yes"}),
+    ] {
         let reply = once(&server, with_param(listen(1), "notifications", filter)).await;
         assert_error(&reply, -32602, "notifications");
     }

@@ -95,7 +95,7 @@ async fn only_completion_reads_the_context() {
 #[tokio::test]
 async fn params_of_the_wrong_shape_are_named() {
     for (params, field) in [
-        ("[]", "`params`"),
+        ("[1]", "`params`"),
         ("{}", "name"),
         (r#"{"name":5}"#, "`name`"),
         (r#"{"name":"echo","arguments":["a"]}"#, "`arguments`"),

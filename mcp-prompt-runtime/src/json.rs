@@ -1,12 +1,10 @@
 //! Writing JSON straight into a buffer, and parsing callers' JSON within a depth limit.
 
-mod verbatim;
-
 use std::sync::LazyLock;
 
 use base64::Engine;
+use memchr::memmem;
 use serde::{Deserialize, Serialize};
-pub(crate) use verbatim::Verbatim;
 
 use crate::buffer;
 
@@ -18,8 +16,6 @@ pub(crate) trait WriteJson {
     /// Appends text that is already JSON.
     fn raw(&mut self, json: &str) -> &mut Self;
     fn string(&mut self, text: &str) -> &mut Self;
-    /// Like `string`, but where the text holds this argument, with the caller's own escapes.
-    fn string_holding(&mut self, text: &str, argument: Option<&Verbatim<'_>>) -> &mut Self;
     fn base64(&mut self, bytes: &[u8]) -> &mut Self;
     fn value(&mut self, value: &(impl Serialize + ?Sized)) -> &mut Self;
     /// Appends an object. `fields` writes a comma before each field, the first included.
@@ -64,20 +60,6 @@ impl WriteJson for Vec<u8> {
         let (first, rest) = split_piece(text);
         escape_simd::json::escape_into(first, self);
         continue_string(self, rest);
-        self
-    }
-
-    #[inline]
-    fn string_holding(&mut self, text: &str, argument: Option<&Verbatim<'_>>) -> &mut Self {
-        let Some([before, json, after]) = argument.and_then(|argument| argument.split(text)) else {
-            return self.string(text);
-        };
-        buffer::reserve(
-            self,
-            before.len() + json.len() + after.len() + ESCAPING_ROOM,
-        );
-        self.string(before).pop();
-        continue_string(self.raw(json).raw("\""), after);
         self
     }
 
@@ -154,6 +136,51 @@ pub(crate) fn escaped_len(text: &str) -> usize {
         _ => 1,
     };
     text.bytes().map(width).sum()
+}
+
+/// Escapes the characters that JSON allows raw but that some clients' line readers split on.
+pub(crate) fn escape_line_breaks(json: &mut Vec<u8>) {
+    const BREAKS: [(&str, &str); 3] = [
+        ("\u{85}", r"\u0085"),
+        ("\u{2028}", r"\u2028"),
+        ("\u{2029}", r"\u2029"),
+    ];
+    if json.is_ascii() {
+        return;
+    }
+    for (raw, escaped) in BREAKS {
+        if memmem::find(json, raw.as_bytes()).is_some() {
+            *json = String::from_utf8_lossy(json)
+                .replace(raw, escaped)
+                .into_bytes();
+        }
+    }
+}
+
+/// The JSON with each escaped half of a surrogate pair that stands alone made U+FFFD, if it has
+/// one. JavaScript writes those when it has cut a string in the middle of an emoji.
+pub(crate) fn mend_surrogates(json: &str) -> Option<String> {
+    const LENGTH: usize = r"\ud83d".len();
+    let unit =
+        |at: usize| u16::from_str_radix(json.get(at..at + LENGTH)?.strip_prefix(r"\u")?, 16).ok();
+    let (mut mended, mut at) = (None, 0);
+    while let Some(found) = json
+        .as_bytes()
+        .get(at..)
+        .and_then(|rest| memchr::memchr(b'\\', rest))
+    {
+        at += found;
+        at += match (unit(at), unit(at + LENGTH)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => 2 * LENGTH,
+            (Some(0xd800..0xe000), _) => {
+                let text = mended.get_or_insert_with(|| json.to_owned());
+                text.replace_range(at..at + LENGTH, r"\ufffd");
+                LENGTH
+            }
+            _ => 2,
+        };
+    }
+    mended
 }
 
 /// Why a caller's JSON was not accepted. It holds none of their text.

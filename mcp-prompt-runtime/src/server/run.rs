@@ -1,0 +1,88 @@
+//! The one path that runs a prompt, for every interface, so that each check stands once.
+
+use std::{any::Any, sync::Arc};
+
+use super::{
+    CallError, GetRequest, Outcome,
+    checks::{check_result, check_sizes},
+    contain,
+    plain::PlainRun,
+};
+use crate::model::{
+    content::Rendered,
+    context::{Context, Extras},
+    prompt::Render,
+};
+
+/// Is told that a round begins, and gives what to tell of its end. That is dropped uncalled if the
+/// request is cancelled.
+pub(super) type Observer = fn(&GetRequest) -> Box<OnRoundEnd>;
+pub(super) type OnRoundEnd = dyn FnOnce(&Result<Outcome, CallError>) + Send;
+
+impl GetRequest {
+    /// Runs the prompt once, to its result or its next questions.
+    pub(super) async fn round(&mut self) -> Result<Outcome, CallError> {
+        let on_end = self
+            .server
+            .shared
+            .settings
+            .observer
+            .map(|begin| begin(self));
+        let mut outcome = match self.dialogue {
+            Some(_) => Box::pin(self.asking_round()).await,
+            None => self.run(&self.context(None)).await.map(Outcome::Rendered),
+        };
+        if let Some(on_end) = on_end {
+            on_end(&outcome);
+        }
+        // Last, so that hooks and the audit see the result as its author made it.
+        if let (Ok(Outcome::Rendered(rendered)), Some(client)) = (&mut outcome, &self.client) {
+            client.revision.fit(rendered);
+        }
+        outcome
+    }
+
+    /// Runs the prompt's code, with every check before and after it.
+    pub(super) async fn run(&self, context: &Context) -> Result<Rendered, CallError> {
+        let prompt = self.prompt.as_ref().map_err(CallError::clone)?;
+        let (values, limits) = (&self.values, context.limits());
+        check_sizes(values.len(), values.iter(), limits)?;
+
+        let limit = prompt.about.timeout.unwrap_or(limits.render_time);
+        let ended = match &prompt.render {
+            Render::Async(render) => {
+                contain::within(limit, async { render(prompt.call(values, context)).await }).await
+            }
+            Render::Inline(render) | Render::Blocking(render) => {
+                let render = render.clone();
+                let run = PlainRun {
+                    prompt,
+                    hook: None,
+                    values,
+                    context,
+                    limit,
+                };
+                run.run(move |prompt, values, context| render(prompt.call(values, context)))
+                    .await
+            }
+        };
+        let rendered = CallError::unless_done(prompt, ended)?;
+
+        check_result(prompt, &rendered, limits)?;
+        for hook in &self.server.shared.settings.after_render {
+            CallError::unless_done(prompt, contain::call(|| hook(prompt, &rendered, context)))?;
+        }
+        Ok(rendered)
+    }
+
+    /// What the prompt can learn of this request, and of this round of questions if it may ask.
+    pub(super) fn context(&self, round: Option<Arc<dyn Any + Send + Sync>>) -> Context {
+        let has_extras = self.traceparent.is_some() || self.reporter.is_some() || round.is_some();
+        let extras = || Extras {
+            traceparent: self.traceparent.clone(),
+            reporter: self.reporter.clone(),
+            round,
+        };
+        self.server.context(has_extras.then(extras).map(Arc::new))
+    }
+}

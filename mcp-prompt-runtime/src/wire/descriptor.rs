@@ -1,0 +1,146 @@
+//! A prompt's descriptor, listed as a prompt or as a tool.
+
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
+
+use super::Revision;
+use crate::{
+    buffer,
+    json::{self, WriteJson},
+    model::{
+        arguments::Argument,
+        prompt::{Icon, Prompt},
+    },
+};
+
+/// The two lists that a prompt can be in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Listing {
+    Prompts,
+    Tools,
+}
+
+impl Prompt {
+    /// The descriptor, as `prompts/list` gives it in the newest revision.
+    pub fn to_json(&self) -> String {
+        json::to_string(|out| write_descriptor(out, self, Listing::Prompts, Revision::NEWEST))
+    }
+}
+
+fn write_descriptor(out: &mut Vec<u8>, prompt: &Prompt, listing: Listing, revision: Revision) {
+    open(
+        out,
+        revision,
+        prompt.name(),
+        prompt.title(),
+        prompt.description(),
+    );
+    match listing {
+        Listing::Tools => _ = out.raw(r#","inputSchema":"#).value(&prompt.input_schema()),
+        Listing::Prompts if prompt.arguments().is_empty() => {}
+        Listing::Prompts => {
+            let write = |out: &mut _, argument| write_argument(out, argument, revision);
+            out.raw(r#","arguments":"#).array(prompt.arguments(), write);
+        }
+    }
+    if revision.has_icons() && !prompt.icons().is_empty() {
+        out.raw(r#","icons":"#).array(prompt.icons(), write_icon);
+    }
+    if revision.has_titles() && !prompt.meta().is_empty() {
+        out.raw(r#","_meta":"#).value(prompt.meta());
+    }
+    out.raw("}");
+}
+
+/// Starts an object with the fields that prompts, tools and arguments share.
+fn open(
+    out: &mut Vec<u8>,
+    revision: Revision,
+    name: &str,
+    title: Option<&str>,
+    description: Option<&str>,
+) {
+    out.raw(r#"{"name":"#).string(name);
+    out.optional(r#","title":"#, title.filter(|_| revision.has_titles()));
+    out.optional(r#","description":"#, description);
+}
+
+fn write_argument(out: &mut Vec<u8>, argument: &Argument, revision: Revision) {
+    let description = argument.listed_description();
+    open(
+        out,
+        revision,
+        argument.name(),
+        argument.title(),
+        description.as_deref(),
+    );
+    out.raw(r#","required":"#).value(&argument.is_required());
+    out.raw("}");
+}
+
+fn write_icon(out: &mut Vec<u8>, icon: &Icon) {
+    out.raw(r#"{"src":"#).string(&icon.src);
+    out.optional(r#","mimeType":"#, icon.mime_type.as_deref());
+    if !icon.sizes.is_empty() {
+        out.raw(r#","sizes":"#).value(&icon.sizes);
+    }
+    out.optional(r#","theme":"#, icon.theme.as_deref()).raw("}");
+}
+
+/// How many descriptors are serialised together. A page of a large catalog pays for its own only.
+const CHUNK: usize = 256;
+
+/// The descriptors of one unchanging list, serialised when first asked for and then copied.
+#[derive(Default)]
+pub(crate) struct DescriptorCache([OnceLock<Box<[OnceLock<Chunk>]>>; Revision::NEWEST_FIRST.len()]);
+
+/// Descriptors end to end, each followed by a comma, so that a run of them is one copy.
+struct Chunk {
+    json: Vec<u8>,
+    starts: Vec<usize>,
+}
+
+impl DescriptorCache {
+    /// Appends the descriptors at these positions of `prompts` as an array.
+    pub(crate) fn write(
+        &self,
+        out: &mut Vec<u8>,
+        prompts: &[Arc<Prompt>],
+        positions: &[Range<usize>],
+        listing: Listing,
+        revision: Revision,
+    ) {
+        let unwritten = || prompts.chunks(CHUNK).map(|_| OnceLock::new()).collect();
+        let chunks = self.0[revision as usize].get_or_init(unwritten);
+        out.push(b'[');
+        for Range { mut start, end } in positions.iter().cloned() {
+            while start < end {
+                let first = start - start % CHUNK;
+                let held = &prompts[first..prompts.len().min(first + CHUNK)];
+                let chunk =
+                    chunks[first / CHUNK].get_or_init(|| Chunk::of(held, listing, revision));
+                let stop = end.min(first + CHUNK);
+                let json = &chunk.json[chunk.starts[start - first]..chunk.starts[stop - first]];
+                buffer::reserve(out, json.len());
+                out.extend_from_slice(json);
+                start = stop;
+            }
+        }
+        out.pop_if(|last| *last == b',');
+        out.push(b']');
+    }
+}
+
+impl Chunk {
+    fn of(prompts: &[Arc<Prompt>], listing: Listing, revision: Revision) -> Self {
+        let (mut json, mut starts) = (Vec::new(), vec![0]);
+        for prompt in prompts {
+            write_descriptor(&mut json, prompt, listing, revision);
+            json.push(b',');
+            starts.push(json.len());
+        }
+        Self { json, starts }
+    }
+}

@@ -1,0 +1,20 @@
+//! Every JSON shape of the protocol, and what each of its revisions has.
+//!
+//! Messages are read in one pass and written straight into a buffer, with no tree in between.
+
+mod client;
+pub(crate) mod content;
+pub(crate) mod descriptor;
+pub(crate) mod envelope;
+pub(crate) mod id;
+pub(crate) mod message;
+pub(crate) mod notifications;
+#[cfg(feature = "input")]
+pub(crate) mod questions;
+mod reader;
+pub(crate) mod results;
+mod revision;
+
+pub(crate) use client::Capabilities;
+pub use client::Client;
+pub(crate) use revision::Revision;
