@@ -1,14 +1,7 @@
-//! Our types as rmcp's. A result's text is moved, never copied.
+//! Errors, descriptors and completions as rmcp's types.
 
-use base64::{Engine, engine::general_purpose::STANDARD};
-use mcp_prompt::{
-    Annotations, Argument, Body, CallError, Completion, Content, Icon, Prompt, Rendered,
-    ResourceLink, Role,
-};
-use rmcp::{
-    ErrorData,
-    model::{self, ContentBlock, ResourceContents},
-};
+use mcp_prompt::{Argument, CallError, Completion, Icon, Prompt};
+use rmcp::{ErrorData, model};
 
 pub(crate) fn error(error: CallError) -> ErrorData {
     ErrorData::new(
@@ -69,88 +62,4 @@ pub(crate) fn completion(completion: Completion) -> model::CompleteResult {
     result.completion.total = completion.total().try_into().ok();
     result.completion.has_more = Some(completion.has_more());
     result
-}
-
-pub(crate) fn result(rendered: Rendered) -> Result<model::GetPromptResult, ErrorData> {
-    let messages = rendered.messages.into_iter().map(|message| {
-        Ok(model::PromptMessage::new(
-            role(&message.role),
-            content(message.content)?,
-        ))
-    });
-    let mut result = model::GetPromptResult::new(messages.collect::<Result<_, ErrorData>>()?);
-    result.description = rendered.description;
-    result.meta = (!rendered.meta.is_empty()).then(|| rendered.meta.into());
-    Ok(result)
-}
-
-fn role(role: &Role) -> model::Role {
-    match role {
-        Role::User => model::Role::User,
-        Role::Assistant => model::Role::Assistant,
-    }
-}
-
-fn content(content: Content) -> Result<ContentBlock, ErrorData> {
-    let hints = content.annotations().map(annotations);
-    macro_rules! block {
-        ($kind:ident, $parts:expr) => {{
-            let mut parts = $parts;
-            parts.annotations = hints;
-            ContentBlock::$kind(parts)
-        }};
-    }
-    let embedded = |resource: ResourceContents, mime_type: String| {
-        model::EmbeddedResource::new(resource.with_mime_type(mime_type))
-    };
-    Ok(match content.into_body() {
-        Body::Text(text) => block!(Text, model::TextContent::new(text)),
-        Body::Image {
-            data, mime_type, ..
-        } => block!(
-            Image,
-            model::ImageContent::new(STANDARD.encode(&*data), mime_type)
-        ),
-        Body::Audio {
-            data, mime_type, ..
-        } => block!(
-            Audio,
-            model::AudioContent::new(STANDARD.encode(&*data), mime_type)
-        ),
-        Body::Link(link) => block!(ResourceLink, resource(*link)),
-        Body::EmbeddedText {
-            uri,
-            mime_type,
-            text,
-            ..
-        } => block!(
-            Resource,
-            embedded(ResourceContents::text(text, uri), mime_type)
-        ),
-        Body::EmbeddedBlob {
-            uri,
-            mime_type,
-            data,
-            ..
-        } => {
-            let blob = ResourceContents::blob(STANDARD.encode(&*data), uri);
-            block!(Resource, embedded(blob, mime_type))
-        }
-        _ => return Err(inexpressible()),
-    })
-}
-
-fn resource(link: ResourceLink) -> model::Resource {
-    let mut resource = model::Resource::new(link.uri, link.name);
-    (resource.title, resource.description) = (link.title, link.description);
-    (resource.mime_type, resource.size) = (link.mime_type, link.size);
-    resource
-}
-
-fn annotations(annotations: &Annotations) -> model::Annotations {
-    let mut hints = model::Annotations::default();
-    hints.audience = each(&annotations.audience, role);
-    hints.priority = annotations.priority.map(|priority| priority as f32);
-    hints.last_modified.clone_from(&annotations.last_modified);
-    hints
 }

@@ -10,7 +10,7 @@ use rmcp::{
 };
 use serde_json::Value;
 
-use crate::{convert, with_prompts::http_head};
+use crate::{convert, with_prompts::traceparent};
 
 pub(crate) async fn get(
     prompts: &Server,
@@ -20,14 +20,7 @@ pub(crate) async fn get(
     let arguments = params.arguments.take().into_iter().flatten();
     let texts = arguments.filter_map(|(name, value)| Some((name, text_of(value)?)));
     let mut request = prompts.request(&params.name).arguments(texts);
-    let in_header = || {
-        http_head(context)?
-            .headers
-            .get("traceparent")?
-            .to_str()
-            .ok()
-    };
-    if let Some(traceparent) = context.meta.get_traceparent().or_else(in_header) {
+    if let Some(traceparent) = traceparent(context) {
         request = request.traceparent(traceparent);
     }
     let Some(token) = context.meta.get_progress_token() else {
@@ -62,13 +55,36 @@ async fn run(
     let version = context
         .protocol_version()
         .unwrap_or(ProtocolVersion::V_2025_03_26);
-    let request = request.client(Client::new(version.as_str()));
+    let request = request.client(client(&version, context));
     #[cfg(feature = "input")]
     return crate::questions::run(request, params, &version, context).await;
     #[cfg(not(feature = "input"))]
     response(request.render().await.map_err(convert::error)?)
 }
 
+/// The client, by whose version and name the result is fitted.
+fn client(version: &ProtocolVersion, context: &RequestContext<RoleServer>) -> Client {
+    const INFO_KEY: &str = "io.modelcontextprotocol/clientInfo";
+    let client = Client::new(version.as_str());
+    // rmcp's `client_info()` would copy every field for each request.
+    if let Some(name) = context
+        .meta
+        .get(INFO_KEY)
+        .and_then(|info| info["name"].as_str())
+    {
+        return client.with_name(name);
+    }
+    match context
+        .peer
+        .peer_info()
+        .filter(|_| version.has_initialize())
+    {
+        Some(handshake) => client.with_name(&handshake.client_info.name),
+        None => client,
+    }
+}
+
 pub(crate) fn response(rendered: Rendered) -> Result<GetPromptResponse, ErrorData> {
-    convert::result(rendered).map(GetPromptResponse::Complete)
+    let result = rendered.try_into().map_err(|_| convert::inexpressible())?;
+    Ok(GetPromptResponse::Complete(result))
 }

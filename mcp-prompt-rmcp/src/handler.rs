@@ -1,6 +1,6 @@
 //! Every method of `ServerHandler`: ours, patched or forwarded.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::Arc};
 
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
@@ -8,7 +8,10 @@ use rmcp::{
     service::{MaybeSendFuture, NotificationContext, RequestContext, SubscriptionContext},
 };
 
-use crate::{WithPrompts, convert, get, with_prompts::http_head};
+use crate::{
+    WithPrompts, convert, get,
+    with_prompts::{http_head, traceparent, with_context},
+};
 
 type Request = RequestContext<RoleServer>;
 type Notice = NotificationContext<RoleServer>;
@@ -75,6 +78,8 @@ impl<H: ServerHandler> ServerHandler for WithPrompts<H> {
         if self.is_for_inner(&prompts, &params.name) {
             return self.inner.get_prompt(params, context).await;
         }
+        let context = Arc::new(context);
+        let prompts = with_context(&prompts, &context);
         // rmcp keeps room for the largest of a handler's futures in every request's task.
         unless_cancelled(&context, Box::pin(get::get(&prompts, params, &context))).await
     }
@@ -97,18 +102,20 @@ impl<H: ServerHandler> ServerHandler for WithPrompts<H> {
                 };
             }
         };
+        let context = Arc::new(context);
+        let prompts = with_context(&prompts, &context);
         let others = params
             .context
-            .as_ref()
-            .and_then(|context| context.arguments.as_ref());
-        let others: Vec<_> = others
-            .into_iter()
-            .flatten()
-            .map(|(name, value)| (name.as_str(), value.as_str()))
-            .collect();
+            .and_then(|others| others.arguments)
+            .unwrap_or_default();
+        let ArgumentInfo {
+            name: argument,
+            value: typed,
+            ..
+        } = &params.argument;
         let completion = async {
             let completion = prompts
-                .complete(name, &params.argument.name, &params.argument.value, others)
+                .complete_in_trace(name, argument, typed, others, traceparent(&context))
                 .await;
             completion.map(convert::completion).map_err(convert::error)
         };

@@ -1,5 +1,7 @@
 //! The wrapper, and whose request each one is.
 
+use std::sync::Arc;
+
 use http::request::Parts;
 use mcp_prompt::{Caller, Server};
 use rmcp::{RoleServer, ServerHandler, service::RequestContext};
@@ -74,4 +76,21 @@ impl<H: Clone> Clone for WithPrompts<H> {
 
 pub(crate) fn http_head(context: &RequestContext<RoleServer>) -> Option<&Parts> {
     context.extensions.get()
+}
+
+/// The `traceparent` in the request's `_meta`, or else in its HTTP header.
+pub(crate) fn traceparent(context: &RequestContext<RoleServer>) -> Option<&str> {
+    let in_header = || {
+        http_head(context)?
+            .headers
+            .get("traceparent")?
+            .to_str()
+            .ok()
+    };
+    context.meta.get_traceparent().or_else(in_header)
+}
+
+/// Lets prompts and their hooks take this request's context as a parameter.
+pub(crate) fn with_context(prompts: &Server, context: &Arc<RequestContext<RoleServer>>) -> Server {
+    prompts.with_caller(prompts.caller().clone().with_extension(context.clone()))
 }

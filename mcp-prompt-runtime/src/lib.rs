@@ -61,8 +61,8 @@ pub use serde_json;
 #[cfg(feature = "audit")]
 pub use server::AuditRecord;
 pub use server::{
-    CallError, Change, Changes, Checkpoint, ErrorKind, GetRequest, Outcome, PacedProgress, Page,
-    Server, ServerBuilder,
+    CallError, Change, Changes, Checkpoint, ErrorKind, GetRequest, IntoArguments, Outcome,
+    PacedProgress, Page, Server, ServerBuilder,
     catalog::{Update, Wording},
 };
 pub use wire::Client;

@@ -13,6 +13,7 @@ mod live_catalog;
 mod log;
 mod paging;
 mod request_state;
+mod results_as_values;
 mod spans;
 mod visibility;
 

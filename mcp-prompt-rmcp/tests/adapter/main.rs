@@ -6,6 +6,7 @@ mod client;
 mod example;
 mod http;
 mod inner;
+mod moving;
 #[cfg(feature = "input")]
 mod questions;
 mod rendering;

@@ -32,5 +32,5 @@ fn sendable(error: Box<dyn Error>) -> PromptError {
         Ok(unanswered) => return PromptError::internal(*unanswered),
         Err(other) => other,
     };
-    PromptError::internal(with_causes(&*error))
+    PromptError::from_rmcp(&*error).unwrap_or_else(|| PromptError::internal(with_causes(&*error)))
 }

@@ -41,6 +41,22 @@ impl PromptError {
         Self(Failure::Internal(error.into()))
     }
 
+    /// The refusal that `error` stands for, if it is an `ErrorData` of rmcp's that blames the caller.
+    #[cfg_attr(not(feature = "rmcp"), expect(unused_variables))]
+    pub(crate) fn from_rmcp(error: &(dyn Error + 'static)) -> Option<Self> {
+        #[cfg(feature = "rmcp")]
+        if let Some(rmcp::ErrorData { code, message, .. }) = error.downcast_ref() {
+            use rmcp::model::ErrorCode as Code;
+            let callers = [
+                Code::INVALID_PARAMS,
+                Code::INVALID_REQUEST,
+                Code::RESOURCE_NOT_FOUND,
+            ];
+            return callers.contains(code).then(|| Self::invalid(&**message));
+        }
+        None
+    }
+
     pub(crate) fn arguments(problems: Vec<ArgumentProblem>) -> Self {
         Self(Failure::Arguments(problems))
     }
@@ -49,7 +65,8 @@ impl PromptError {
 // This is why `PromptError` cannot itself be an `Error`: the two `From`s would overlap.
 impl<E: Into<Box<dyn Error + Send + Sync>>> From<E> for PromptError {
     fn from(error: E) -> Self {
-        Self::internal(error)
+        let error = error.into();
+        Self::from_rmcp(&*error).unwrap_or_else(|| Self::internal(error))
     }
 }
 

@@ -6,7 +6,10 @@ use std::{
     task::{self, Poll, Waker},
 };
 
-use super::{CallError, Server, checks::check_sizes, contain, plain::PlainRun, trace};
+use super::{
+    CallError, IntoArguments, Server, checks::check_sizes, contain, into_arguments::values_of,
+    plain::PlainRun, trace,
+};
 use crate::{
     json,
     model::{
@@ -28,10 +31,30 @@ impl Server {
         prompt: &str,
         argument: &str,
         typed: &str,
-        others: impl IntoIterator<Item = (&str, &str)>,
+        others: impl IntoArguments,
+    ) -> Result<Completion, CallError> {
+        self.complete_in_trace(prompt, argument, typed, others, None)
+            .await
+    }
+
+    /// Like [`complete`](Self::complete), for an adapter whose request may have a W3C
+    /// `traceparent`. A malformed one is ignored.
+    ///
+    /// # Errors
+    ///
+    /// As for [`complete`](Self::complete).
+    pub async fn complete_in_trace(
+        &self,
+        prompt: &str,
+        argument: &str,
+        typed: &str,
+        others: impl IntoArguments,
+        traceparent: Option<&str>,
     ) -> Result<Completion, CallError> {
         let span = trace::request_span("completion/complete", Some(prompt));
-        let work = self.completion(prompt, (argument, typed), Values::from_iter(others), None);
+        let traceparent = traceparent.filter(|text| trace::is_traceparent(text));
+        span.record("traceparent", traceparent);
+        let work = self.completion(prompt, (argument, typed), values_of(others), traceparent);
         trace::traced(span, work).await
     }
 

@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use tracing::Span;
 
-use super::{CallError, Server, rounds::Dialogue, trace};
+use super::{CallError, IntoArguments, Server, into_arguments::values_of, rounds::Dialogue, trace};
 use crate::{
     model::{
         arguments::Values,
@@ -70,12 +70,13 @@ impl Server {
     /// # Errors
     ///
     /// Whatever a remote caller would be told.
-    pub fn get<'a, A: IntoIterator<Item = (&'a str, &'a str)>>(
+    pub fn get<A: IntoArguments>(
         &self,
         name: &str,
         arguments: A,
-    ) -> impl Future<Output = Result<Rendered, CallError>> + Send + use<'a, A> {
-        self.request(name).arguments(arguments).render()
+    ) -> impl Future<Output = Result<Rendered, CallError>> + Send + use<A> {
+        let request = self.request_with(Listing::Prompts, name, values_of(arguments));
+        request.in_own_span(name).render()
     }
 
     /// Starts a request that can also report progress and answer questions.

@@ -6,14 +6,18 @@ mod client;
 pub(crate) mod content;
 pub(crate) mod descriptor;
 pub(crate) mod envelope;
+mod fields;
 pub(crate) mod id;
 pub(crate) mod message;
 pub(crate) mod notifications;
 #[cfg(feature = "input")]
 pub(crate) mod questions;
+mod read_content;
 mod reader;
 pub(crate) mod results;
 mod revision;
+#[cfg(feature = "rmcp")]
+mod rmcp;
 
 pub(crate) use client::Capabilities;
 pub use client::Client;

@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, sync::Once};
 
+use serde_json::{Map, Value};
+
 use super::{Annotations, Blob, ResourceLink, Role, encoded_uri, timestamp};
 use crate::log;
 
@@ -19,8 +21,19 @@ use crate::log;
 /// ```
 #[derive(Debug, Clone, PartialEq)]
 pub struct Content {
-    body: Body,
+    pub(crate) body: Body,
     annotations: Option<Box<Annotations>>,
+    relayed: Option<Box<Relayed>>,
+}
+
+/// Fields of the protocol that have no setter here. Content that was read with them keeps them.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Relayed {
+    pub(crate) meta: Option<Map<String, Value>>,
+    /// The `_meta` inside an embedded resource.
+    pub(crate) resource_meta: Option<Map<String, Value>>,
+    /// A link's icons.
+    pub(crate) icons: Option<Vec<Map<String, Value>>>,
 }
 
 /// The kinds of [`Content`], for reading a result.
@@ -126,8 +139,25 @@ impl Content {
     }
 
     fn of(body: Body) -> Self {
-        let annotations = None;
-        Self { body, annotations }
+        Self {
+            body,
+            annotations: None,
+            relayed: None,
+        }
+    }
+
+    pub(crate) fn relaying(mut self, relayed: Relayed) -> Self {
+        self.relayed = (relayed != Relayed::default()).then(|| relayed.into());
+        self
+    }
+
+    pub(crate) fn relayed(&self) -> Option<&Relayed> {
+        self.relayed.as_deref()
+    }
+
+    /// Whether it has nothing but its body.
+    pub(crate) fn is_bare(&self) -> bool {
+        self.annotations.is_none() && self.relayed.is_none()
     }
 
     pub(crate) fn annotated_like(mut self, other: &Self) -> Self {

@@ -1,6 +1,7 @@
 //! What must hold of a result before it is sent.
 
 use mime::Mime;
+use serde_json::json;
 
 use super::{Body, Content, Rendered, is_uri};
 use crate::{json, model::prompt::meta_key_problem};
@@ -35,7 +36,7 @@ impl Rendered {
         let optional = |text: Option<&str>| text.map_or(0, &measure);
         let of_content = |content: &Content| {
             let body = match content.body() {
-                Body::Text(text) if content.annotations().is_none() => {
+                Body::Text(text) if content.is_bare() => {
                     return measure(text).saturating_add(MESSAGE_FRAME);
                 }
                 Body::Text(text) | Body::EmbeddedText { text, .. } => measure(text),
@@ -52,7 +53,11 @@ impl Rendered {
                 .annotations()
                 .and_then(|a| a.last_modified.as_deref());
             let labels = [content.uri(), content.mime_type(), modified].map(optional);
-            body.saturating_add(labels.iter().sum::<usize>() + MESSAGE_FRAME)
+            let relayed = content.relayed().map_or(0, |relayed| {
+                let fields = json!([relayed.meta, relayed.resource_meta, relayed.icons]);
+                fields.to_string().len()
+            });
+            body.saturating_add(labels.iter().sum::<usize>() + relayed + MESSAGE_FRAME)
         };
         let meta = self
             .meta

@@ -13,6 +13,7 @@ mod uri;
 
 pub use annotations::Annotations;
 pub use blob::Blob;
+pub(crate) use body::Relayed;
 pub use body::{Body, Content};
 #[cfg(feature = "templates")]
 pub(crate) use check::MESSAGE_FRAME;

@@ -10,6 +10,7 @@ use crate::model::error::PromptError;
 /// A prompt's result: its messages, with an optional description and `_meta`.
 ///
 /// It iterates over its messages and collects from them, so one prompt can build on another.
+/// Like [`Message`] and [`Content`], it is `Serialize` and `Deserialize` in the protocol's shape.
 ///
 /// ```
 /// use mcp_prompt::{Message, Rendered};
