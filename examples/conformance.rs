@@ -220,6 +220,109 @@ async fn test_input_required_result_capabilities(cx: Context) -> Result<String, 
     }
 }
 
+/// Asks the client's model.
+#[prompt(tags = ["tool"])]
+async fn test_sampling(
+    cx: Context,
+    /// What to ask.
+    prompt: &str,
+) -> Result<String, AskError> {
+    let sample = cx.ask_model("sample", prompt, 100).await?.accepted()?;
+    Ok(format!("LLM response: {}", sample.text))
+}
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Account {
+    username: String,
+    email: String,
+}
+
+/// Asks for two fields.
+#[prompt(tags = ["tool"])]
+async fn test_elicitation(
+    cx: Context,
+    /// What to show the user.
+    message: &str,
+) -> Result<String, AskError> {
+    let Account { username, email } = cx.ask("account", message).await?.accepted()?;
+    Ok(format!("User response: {username}, {email}"))
+}
+
+#[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Status {
+    Active,
+    Inactive,
+    Pending,
+}
+
+#[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(default)]
+struct Profile {
+    name: String,
+    age: u32,
+    score: f64,
+    status: Status,
+    verified: bool,
+}
+
+impl Default for Profile {
+    fn default() -> Self {
+        Self {
+            name: "John Doe".into(),
+            age: 30,
+            score: 95.5,
+            status: Status::Active,
+            verified: true,
+        }
+    }
+}
+
+/// Asks with a default in each kind of field.
+#[prompt(tags = ["tool"])]
+async fn test_elicitation_sep1034_defaults(cx: Context) -> Result<String, PromptError> {
+    let profile: Profile = cx.ask("profile", "Is this you?").await?.accepted()?;
+    Ok(format!(
+        "Elicitation completed: {}",
+        serde_json::to_string(&profile)?
+    ))
+}
+
+#[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Untitled {
+    Option1,
+    Option2,
+}
+
+#[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Titled {
+    #[schemars(title = "First")]
+    Value1,
+    #[schemars(title = "Second")]
+    Value2,
+}
+
+#[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Selections {
+    untitled_single: Untitled,
+    titled_single: Titled,
+    untitled_multi: Vec<Untitled>,
+    titled_multi: Vec<Titled>,
+}
+
+/// Asks with each kind of choice that is not deprecated.
+#[prompt(tags = ["tool"])]
+async fn test_elicitation_sep1330_enums(cx: Context) -> Result<String, PromptError> {
+    let selections: Selections = cx.ask("selections", "Choose.").await?.accepted()?;
+    Ok(format!(
+        "Elicitation completed: {}",
+        serde_json::to_string(&selections)?
+    ))
+}
+
 /// Changes the list of prompts.
 #[prompt(tags = ["tool"])]
 fn test_trigger_prompt_change(State(server): State<ThisServer>) -> Result<String, PromptError> {

@@ -40,14 +40,41 @@ async def fixture(mode: str, url: str) -> None:
     async with Client(url, mode=mode, elicitation_callback=fill_in) as client:
         messages = (await client.get_prompt("everything")).messages
         assert len({message.content.type for message in messages}) == 5, messages
-        if mode != "legacy":
-            trip = await client.get_prompt("trip")
-            assert trip.messages[0].content.text == "Ada goes to Oslo.", trip
+        trip = await client.get_prompt("trip")
+        assert trip.messages[0].content.text == "Ada goes to Oslo.", trip
+
+
+async def session(url: str) -> None:
+    """What a handshake revision needs a session for, besides questions."""
+    notices = []
+
+    async def take(message) -> None:
+        notices.append(message)
+
+    async with Client(url, mode="legacy", message_handler=take) as client:
+
+        async def until_stalled(count: str) -> None:
+            while (await client.get_prompt("stalled")).messages[0].content.text != count:
+                await anyio.sleep(0.01)
+
+        # The client opens its GET stream in the background.
+        while not any(isinstance(notice, types.PromptListChangedNotification) for notice in notices):
+            await client.get_prompt("publish")
+            await anyio.sleep(0.01)
+
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(client.get_prompt, "stall")
+            await until_stalled("1")
+            tasks.cancel_scope.cancel()
+        await until_stalled("0")
 
 
 async def main(mode: str, review_url: str, fixture_url: str) -> None:
     revision = await review(mode, review_url)
     await fixture(mode, fixture_url)
+    if mode == "legacy":
+        with anyio.fail_after(60):
+            await session(fixture_url)
     print(revision)
 
 

@@ -1,4 +1,4 @@
-// Two replicas behind deploy/nginx.conf, of which only the three addresses are changed.
+// Two replicas behind deploy/nginx.conf, of which only the addresses and one timeout are changed.
 
 import assert from "node:assert/strict";
 import { randomInt } from "node:crypto";
@@ -26,7 +26,7 @@ function startReplica(t, name, port) {
   return startHttp(t, FIXTURE, { port, env: { REPLICA: name } });
 }
 
-async function deploy(t) {
+async function deploy(t, edit = (config) => config) {
   const a = await startReplica(t, "a", await freePort());
   const b = await startReplica(t, "b", await freePort());
   const port = await freePort();
@@ -38,7 +38,7 @@ async function deploy(t) {
   const folder = scratch(t);
   // Started by root, the workers run as another user.
   chmodSync(folder, 0o755);
-  writeFileSync(join(folder, "nginx.conf"), config);
+  writeFileSync(join(folder, "nginx.conf"), edit(config));
   const args = ["-p", folder, "-c", "nginx.conf", "-e", "stderr", "-g", "daemon off;"];
   // On SIGTERM the master ends its workers too.
   const nginx = start(t, "nginx", args, { killSignal: "SIGTERM" });
@@ -58,7 +58,7 @@ async function ask(peer, text = "hello", milliseconds = 0) {
   return replica;
 }
 
-test("replicas take turns, in both eras", async (t) => {
+test("replicas take turns without a session, in both eras", async (t) => {
   const { connect } = await deploy(t);
   for (const peer of [connect(), connect("2025-11-25")]) {
     const turns = [await ask(peer), await ask(peer), await ask(peer), await ask(peer)];
@@ -102,6 +102,57 @@ test("a subscription streams through, and ends gracefully with its replica", asy
     assert.equal((await subscription).resultType, "complete");
     assert.equal(await replica.ended, 0);
   }
+});
+
+/** A peer with a session of its own. */
+async function shakeHands(peer) {
+  const [protocolVersion, { capabilities }] = [peer.revision, peer];
+  await peer.result("initialize", { protocolVersion, capabilities, clientInfo: { name: "t", version: "1" } });
+  return peer;
+}
+
+test("a session's answers and cancellations reach the replica that holds its request", async (t) => {
+  const { connect } = await deploy(t);
+  const used = new Set();
+  for (let sessions = 0; sessions < 8 || used.size < 2; sessions++) {
+    const peer = await shakeHands(connect("2025-11-25"));
+    const [plan, , replica] = texts(await peer.result("prompts/get", { name: "trip" }));
+    assert.equal(plan, "Ada goes to Oslo.");
+    used.add(replica);
+
+    const stalled = async () => texts(await peer.result("prompts/get", { name: "stalled" }))[0];
+    const stall = peer.message("prompts/get", { name: "stall" });
+    const ended = peer.exchange(stall);
+    await until("the prompt to start", async () => (await stalled()) === "1");
+    if (sessions % 2) assert.equal(await peer.end(), 200);
+    else await peer.send({ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: stall.id } });
+    await ended;
+    assert.equal(await stalled(), "0");
+  }
+});
+
+test("a session outlives its replica", async (t) => {
+  const { replicas, connect } = await deploy(t);
+  const peer = await shakeHands(connect("2025-11-25"));
+  const first = await ask(peer);
+  await peer.listen();
+  await peer.result("prompts/get", { name: "publish" });
+  await peer.heard("notifications/prompts/list_changed");
+  replicas[first].kill("SIGTERM");
+  await peer.closed;
+  assert.equal(await replicas[first].ended, 0);
+
+  const [plan, , second] = texts(await peer.result("prompts/get", { name: "trip" }));
+  assert.equal(plan, "Ada goes to Oslo.");
+  assert.notEqual(second, first);
+});
+
+test("a request that outlasts the balancer's timeout does not run a second time", async (t) => {
+  const shorten = (config) => config.replace("proxy_read_timeout 75s", "proxy_read_timeout 2s");
+  const { replicas, connect } = await deploy(t, shorten);
+  await assert.rejects(connect().call("prompts/get", { name: "stall" }), /HTTP 504/);
+  const runs = () => (replicas.a.log + replicas.b.log).match(/stalling/g);
+  assert.equal((await until("the prompt's line in the log", runs)).length, 1);
 });
 
 test("a large argument passes, and the replicas see the caller's Host", async (t) => {

@@ -116,12 +116,6 @@ async function batch(peer) {
 
 async function questions(peer) {
   const isStateless = peer.revision === STATELESS;
-  if (!isStateless && peer instanceof HttpPeer) {
-    await refused(peer, -32021, "prompts/get", { name: "consult" });
-    // These revisions' clients take any other status for a failure of the transport.
-    assert.equal(peer.status, 200);
-    return [];
-  }
   const finish = async (method, name) => {
     let result = await peer.result(method, { name });
     while (result.inputRequests) result = await peer.result(method, retry({ name }, result));
@@ -151,7 +145,7 @@ async function questions(peer) {
 
 async function changes(peer) {
   const [isStateless, isStdio] = [peer.revision === STATELESS, peer instanceof StdioPeer];
-  if (!isStateless && !isStdio) return [];
+  if (!isStateless && !isStdio) await peer.listen();
   const notifications = { promptsListChanged: true, toolsListChanged: true };
   const subscription = isStateless && peer.result("subscriptions/listen", { notifications });
   if (isStateless) await peer.heard("notifications/subscriptions/acknowledged");

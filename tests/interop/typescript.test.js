@@ -58,7 +58,6 @@ async function connect(t, sdk, transport, program) {
 for (const [name, sdk] of Object.entries(CLIENTS)) {
   for (const transport of ["stdio", "HTTP"]) {
     const isStateless = sdk.mode === "auto";
-    const hearsServer = isStateless || transport === "stdio";
 
     test(`${name}, ${transport}: lists, gets and completes`, async (t) => {
       const { client, errors } = await connect(t, sdk, transport, REVIEW);
@@ -94,20 +93,31 @@ for (const [name, sdk] of Object.entries(CLIENTS)) {
       assert.deepEqual(errors, []);
     });
 
-    test(`${name}, ${transport}: ${hearsServer ? "answers" : "cannot be asked"} questions`, async (t) => {
+    test(`${name}, ${transport}: answers questions`, async (t) => {
       const { client, errors } = await connect(t, sdk, transport, FIXTURE);
-      const trip = client.getPrompt({ name: "trip" });
-      if (hearsServer) assert.equal(texts(await trip)[0], "Ada goes to Oslo.");
-      else await assert.rejects(trip, { code: -32021 });
+      assert.equal(texts(await client.getPrompt({ name: "trip" }))[0], "Ada goes to Oslo.");
       assert.deepEqual(errors, []);
     });
 
-    if (!hearsServer) continue;
+    test(`${name}, ${transport}: cancels a request`, async (t) => {
+      const { client } = await connect(t, sdk, transport, FIXTURE);
+      const isStalled = async () => texts(await client.getPrompt({ name: "stalled" }))[0] === "1";
+      const cancel = new AbortController();
+      const stall = client.getPrompt({ name: "stall" }, { signal: cancel.signal });
+      await until("the prompt to start", isStalled);
+      cancel.abort();
+      await assert.rejects(stall);
+      await until("the prompt to end", async () => !(await isStalled()));
+    });
+
     test(`${name}, ${transport}: hears of changes until the server stops`, async (t) => {
       const { client, errors, changes } = await connect(t, sdk, transport, FIXTURE);
       const subscription = isStateless && (await client.listen({ promptsListChanged: true }));
-      await client.getPrompt({ name: "publish" });
-      await until("the change", () => changes.length === 1);
+      // After a handshake over HTTP, the client opens its GET stream in the background.
+      await until("the change", async () => {
+        await client.getPrompt({ name: "publish" });
+        return changes.length > 0;
+      });
       assert.deepEqual(texts(await client.getPrompt({ name: "news" })), ["News."]);
 
       const closed = transport === "stdio" && new Promise((resolve) => (client.onclose = resolve));
@@ -119,3 +129,12 @@ for (const [name, sdk] of Object.entries(CLIENTS)) {
     });
   }
 }
+
+test("sdk 1, HTTP: ends its session, and the requests in it", async (t) => {
+  const { client } = await connect(t, CLIENTS["sdk 1"], "HTTP", FIXTURE);
+  const stalled = async () => texts(await client.getPrompt({ name: "stalled" }))[0];
+  client.getPrompt({ name: "stall" }).catch(() => {});
+  await until("the prompt to start", async () => (await stalled()) === "1");
+  await client.transport.terminateSession();
+  await until("the prompt to end", async () => (await stalled()) === "0");
+});

@@ -35,6 +35,8 @@ class Peer {
   received = [];
   /** The method of each request, by id. */
   methods = new Map();
+  /** Whether to answer the server's requests. */
+  isAnswering = true;
 
   constructor(revision) {
     this.revision = revision;
@@ -63,6 +65,16 @@ class Peer {
     return reply.result;
   }
 
+  /** Keeps a message from the server, and answers it if it is a request. */
+  take(json) {
+    const message = JSON.parse(json);
+    this.received.push(message);
+    if (message.method && "id" in message && this.isAnswering) {
+      this.send({ jsonrpc: "2.0", id: message.id, result: answer(message) });
+    }
+    return message;
+  }
+
   /** Waits for a notification or request from the server. */
   heard(method) {
     return until(method, () => this.received.find((message) => message.method === method));
@@ -70,9 +82,6 @@ class Peer {
 }
 
 export class StdioPeer extends Peer {
-  /** Whether to answer the server's requests. */
-  isAnswering = true;
-
   constructor(revision, child) {
     super(revision);
     this.child = child;
@@ -81,13 +90,7 @@ export class StdioPeer extends Peer {
   }
 
   async #read() {
-    for await (const line of lines(this.child.stdout)) {
-      const message = JSON.parse(line);
-      this.received.push(message);
-      if (message.method && "id" in message && this.isAnswering) {
-        this.send({ jsonrpc: "2.0", id: message.id, result: answer(message) });
-      }
-    }
+    for await (const line of lines(this.child.stdout)) this.take(line);
   }
 
   send(message) {
@@ -116,30 +119,47 @@ export class HttpPeer extends Peer {
   }
 
   async exchange(message) {
-    const response = await this.#post(message);
+    const response = await this.#request("POST", message);
     const isEvents = response.headers["content-type"] === "text/event-stream";
+    this.session = response.headers["mcp-session-id"] ?? this.session;
     let last;
     for await (const json of isEvents ? events(response) : [await text(response)]) {
       if (response.statusCode > 499) throw new Error(`HTTP ${response.statusCode}: ${json}`);
-      if (json) this.received.push((last = JSON.parse(json)));
+      if (json) last = this.take(json);
     }
     this.status = response.statusCode;
     return last;
   }
 
-  #post(message) {
+  /** Opens the session's GET stream. `closed` settles at its end. */
+  async listen() {
+    const response = await this.#request("GET", "");
+    if (response.statusCode !== 200) throw new Error(`GET gave ${response.statusCode}`);
+    const read = async () => {
+      for await (const json of events(response)) this.take(json);
+    };
+    this.closed = read();
+  }
+
+  /** Ends the session, and gives the status. */
+  async end() {
+    return (await this.#request("DELETE", "")).resume().statusCode;
+  }
+
+  #request(method, message) {
     const headers = {
       "content-type": "application/json",
       accept: "application/json, text/event-stream",
       "mcp-protocol-version": this.revision,
     };
+    if (this.session) headers["mcp-session-id"] = this.session;
     if (this.revision === STATELESS) {
       if (message.method) headers["mcp-method"] = message.method;
       if (message.params?.name) headers["mcp-name"] = message.params.name;
     }
     const body = typeof message === "string" ? message : JSON.stringify(message);
     return new Promise((resolve, reject) => {
-      const options = { method: "POST", headers: { ...headers, ...this.headers } };
+      const options = { method, headers: { ...headers, ...this.headers } };
       request(this.url, options, resolve).on("error", reject).end(body);
     });
   }

@@ -142,6 +142,24 @@ async fn wait(
     [replica.0.clone(), format!("Got {text}")]
 }
 
+/// One strong reference for each `stall` that is running, and one more.
+#[derive(Default)]
+struct Stalls(Arc<()>);
+
+/// Says in the log that it has begun, and never ends.
+#[prompt]
+async fn stall(State(stalls): State<Stalls>) -> &'static str {
+    let _running = stalls.0.clone();
+    eprintln!("stalling");
+    std::future::pending().await
+}
+
+/// How many `stall`s are running.
+#[prompt]
+fn stalled(State(stalls): State<Stalls>) -> String {
+    (Arc::strong_count(&stalls.0) - 1).to_string()
+}
+
 /// Fails with an error of its own.
 #[prompt(tags = ["tool"])]
 fn fail() -> Result<String, std::io::Error> {
@@ -169,6 +187,7 @@ async fn main() -> Result<ExitCode, mcp_prompt::Error> {
     let server = Server::builder("interop", "1.0.0")
         .instructions("For tests only.")
         .state(Replica(std::env::var("REPLICA").unwrap_or("only".into())))
+        .state(Stalls::default())
         .shared_state(this.clone())
         .state_key(&[7; 32])
         .allow_host("mcp.example.com")
