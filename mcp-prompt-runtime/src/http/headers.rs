@@ -1,13 +1,14 @@
-//! Reading a request's head: its method, its media types, and the headers of MCP.
+//! Reading a request's headers: its media types, and those of MCP.
 
 use http::{
-    HeaderMap, HeaderName, HeaderValue, Method, StatusCode,
-    header::{ACCEPT, ALLOW, CONTENT_TYPE},
-    request::Parts,
+    HeaderMap, HeaderName, StatusCode,
+    header::{ACCEPT, CONTENT_TYPE},
 };
 
 use super::refusal::Refusal;
 use crate::rpc::{Headers, RpcError};
+
+pub(super) const SESSION_ID: HeaderName = HeaderName::from_static("mcp-session-id");
 
 /// The one value of a header that was sent several times, which a proxy may join with commas.
 /// Values that differ are left joined, so that they match nothing.
@@ -27,21 +28,14 @@ pub(super) struct Accepted {
     pub(super) events: bool,
 }
 
-pub(super) fn check_post(head: &Parts) -> Result<Accepted, Refusal> {
-    if head.method != Method::POST {
-        let refusal = Refusal::new(
-            StatusCode::METHOD_NOT_ALLOWED,
-            "This endpoint takes only POST.",
-        );
-        return Err(refusal.header(ALLOW, HeaderValue::from_static("POST")));
-    }
-    if let Some(content_type) = head.headers.get(CONTENT_TYPE)
+pub(super) fn check_media_types(headers: &HeaderMap) -> Result<Accepted, Refusal> {
+    if let Some(content_type) = headers.get(CONTENT_TYPE)
         && !media_type(unjoined(content_type.as_bytes())).eq_ignore_ascii_case(b"application/json")
     {
         let message = "`Content-Type` must be `application/json`.";
         return Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, message));
     }
-    let accepted = accepted(&head.headers);
+    let accepted = accepted(headers);
     if !accepted.json && !accepted.events {
         let message = "`Accept` must allow `application/json` or `text/event-stream`.";
         return Err(Refusal::new(StatusCode::NOT_ACCEPTABLE, message));
@@ -57,7 +51,7 @@ fn media_type(value: &[u8]) -> &[u8] {
         .trim_ascii()
 }
 
-fn accepted(headers: &HeaderMap) -> Accepted {
+pub(super) fn accepted(headers: &HeaderMap) -> Accepted {
     /// The ranges that cover JSON and event streams. The most specific one that is given decides.
     const RANGES: [[&[u8]; 3]; 2] = [
         [b"application/json", b"application/*", b"*/*"],
@@ -104,15 +98,16 @@ fn has_zero_weight(entry: &[u8]) -> bool {
         })
 }
 
-/// The headers that repeat parts of the body. Two values that differ are refused, since a gateway
+/// The headers that the protocol reads. Two values that differ are refused, since a gateway
 /// in front may have read the other one.
-pub(super) fn mirrored(headers: &HeaderMap) -> Result<Headers<'_>, RpcError> {
+pub(super) fn of_mcp(headers: &HeaderMap) -> Result<Headers<'_>, RpcError> {
     let mut found = Headers::default();
     for (name, value) in headers {
         let slot = match HeaderName::as_str(name) {
             "mcp-protocol-version" => &mut found.version,
             "mcp-method" => &mut found.method,
             "mcp-name" => &mut found.name,
+            "mcp-session-id" => &mut found.session_id,
             "traceparent" => {
                 found.traceparent = Some(unjoined(value.as_bytes()));
                 continue;

@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub(super) enum Message {
-    /// Anything that comes before the reply.
+    /// Anything that comes before the reply, a question too.
     Notification(Buffer),
     Reply(Reply),
 }
@@ -26,15 +26,21 @@ pub(super) struct Reply {
     pub(super) ticket: Ticket,
 }
 
+impl From<Status> for StatusCode {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Ok => Self::OK,
+            Status::BadRequest => Self::BAD_REQUEST,
+            Status::NotFound => Self::NOT_FOUND,
+            Status::NotAcceptable => Self::NOT_ACCEPTABLE,
+        }
+    }
+}
+
 impl Reply {
     /// Counts the reply in place of its request's bytes. If there is no room, it becomes an error.
     pub(super) fn new(status: Status, mut json: Buffer, mut ticket: Ticket) -> Self {
-        let mut status = match status {
-            Status::Ok => StatusCode::OK,
-            Status::BadRequest => StatusCode::BAD_REQUEST,
-            Status::NotFound => StatusCode::NOT_FOUND,
-            Status::NotAcceptable => StatusCode::NOT_ACCEPTABLE,
-        };
+        let mut status = status.into();
         ticket.release(Resource::Bytes);
         if let Err(error) = ticket.try_hold_bytes(json.len()) {
             let id = id::find(&json);
@@ -81,7 +87,6 @@ impl Messages {
     pub(super) fn poll_next(&mut self, cx: &mut Context<'_>) -> Poll<Option<Message>> {
         self.poll_work(cx);
         let queued = match &mut self.queue {
-            Some(queue) if self.work.is_none() => Poll::Ready(queue.try_recv().ok()),
             Some(queue) => queue.poll_recv(cx),
             None => Poll::Ready(None),
         };
@@ -92,8 +97,9 @@ impl Messages {
                 self.poll_work(cx);
                 Poll::Ready(Some(Message::Notification(notification)))
             }
-            _ if self.work.is_some() => Poll::Pending,
-            _ => Poll::Ready(self.reply.take().map(Message::Reply)),
+            Poll::Pending => Poll::Pending,
+            Poll::Ready(None) if self.work.is_some() => Poll::Pending,
+            Poll::Ready(None) => Poll::Ready(self.reply.take().map(Message::Reply)),
         }
     }
 

@@ -1,9 +1,8 @@
 //! Streamable HTTP: a tower `Service`, and a server for it on hyper.
 //!
-//! `service.rs` takes a request through its steps: `access.rs` checks the host and origin, `auth/`
-//! the token, `headers.rs` the rest of the head, and `request_body.rs` reads the message. What
-//! `rpc` answers is gathered in `messages.rs` and written by `response.rs`.
-//! `listener.rs` and `connections.rs` are only for `serve_http`.
+//! `service.rs` lets a request in, once `access.rs` has checked its host and origin and `auth/` its
+//! token. `methods.rs` reads the message and hands it to `rpc`, whose answers `messages.rs` gathers
+//! and `response.rs` writes. `listener.rs` and `connections.rs` are only for `serve_http`.
 
 pub(crate) mod access;
 mod auth;
@@ -12,10 +11,13 @@ mod eager;
 mod headers;
 pub(crate) mod listener;
 mod messages;
+mod methods;
 mod refusal;
 mod request_body;
 mod response;
 mod service;
+mod session_id;
+mod sessions;
 mod transport;
 
 pub use auth::{AuthError, ProtectedResource, RequestHead};

@@ -15,7 +15,7 @@ use super::{
     access::NotAllowed,
     response::{self, ResponseBody},
 };
-use crate::{buffer::Buffer, log, rpc::RpcError};
+use crate::{buffer::Buffer, log, rpc::RpcError, server::CallError};
 
 /// The response to a refused request. It is boxed, since every step returns a `Result` with it.
 pub(super) struct Refusal(Box<Refused>);
@@ -29,6 +29,15 @@ struct Refused {
 impl Refusal {
     pub(super) fn new(status: StatusCode, message: impl Into<String>) -> Self {
         Self::with_error(status, &RpcError::invalid_request(message), None)
+    }
+
+    /// With the status that the protocol gives this error.
+    pub(super) fn of(error: &RpcError, id: Option<&str>) -> Self {
+        Self::with_error(error.status.into(), error, id)
+    }
+
+    pub(super) fn overloaded(error: CallError, id: Option<&str>) -> Self {
+        Self::with_error(StatusCode::SERVICE_UNAVAILABLE, &error.into(), id)
     }
 
     pub(super) fn with_error(status: StatusCode, error: &RpcError, id: Option<&str>) -> Self {

@@ -11,8 +11,8 @@ use crate::{
     buffer::{self, Buffer},
     limits::Limits,
     rpc::RpcError,
-    server::{CallError, Ticket, contain, load::Resource},
-    wire::id,
+    server::{Ticket, contain, load::Resource},
+    wire::{id, message::may_start_work},
 };
 
 /// Reads the message, and counts it on the ticket as one request in flight.
@@ -27,9 +27,13 @@ pub(super) async fn read(
         let message = format!("The body did not arrive within the limit of {time:?}.");
         Refusal::new(StatusCode::REQUEST_TIMEOUT, message)
     })??;
-    // Counted only now, so that slow senders cannot use up the requests in flight.
-    let counted = ticket.try_add(Resource::Requests, 1);
-    counted.map_err(|error| overloaded(error, &message))?;
+    // Counted only now, so that slow senders cannot use up the requests in flight. An answer or a
+    // cancellation is taken even at the limit, since it makes room.
+    if let Err(error) = ticket.try_add(Resource::Requests, 1)
+        && may_start_work(&message)
+    {
+        return Err(Refusal::overloaded(error, id::find(&message).as_deref()));
+    }
     Ok(message)
 }
 
@@ -57,7 +61,7 @@ async fn collect(body: impl Body, limit: usize, ticket: &mut Ticket) -> Result<B
             return Err(too_large(limit, start()));
         }
         let counted = ticket.try_hold_bytes(arrived);
-        counted.map_err(|error| overloaded(error, start()))?;
+        counted.map_err(|error| Refusal::overloaded(error, id::find(start()).as_deref()))?;
         if arrived > message.capacity() {
             let more = capacity_for(arrived, declared) - message.len();
             buffer::reserve(&mut message, more);
@@ -76,13 +80,4 @@ fn capacity_for(arrived: usize, declared: usize) -> usize {
 fn too_large(limit: usize, start: &[u8]) -> Refusal {
     let (error, id) = (RpcError::too_large(limit), id::find(start));
     Refusal::with_error(StatusCode::PAYLOAD_TOO_LARGE, &error, id.as_deref())
-}
-
-fn overloaded(error: CallError, start: &[u8]) -> Refusal {
-    let id = id::find(start);
-    Refusal::with_error(
-        StatusCode::SERVICE_UNAVAILABLE,
-        &error.into(),
-        id.as_deref(),
-    )
 }

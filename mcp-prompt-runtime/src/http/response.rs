@@ -22,6 +22,7 @@ use super::{
 };
 use crate::{
     buffer::{self, Buffer},
+    json,
     server::Ticket,
 };
 
@@ -78,14 +79,16 @@ pub(super) fn empty(status: StatusCode) -> Response<ResponseBody> {
     response
 }
 
-pub(super) fn events(first: Message, messages: Messages) -> Response<ResponseBody> {
+pub(super) fn events(first: Option<Message>, messages: Messages) -> Response<ResponseBody> {
     let mut response = empty(StatusCode::OK);
     let keep_alive = Box::pin(tokio::time::sleep(KEEP_ALIVE));
     response.body_mut().events = Some(Box::new(Events {
         messages,
         keep_alive,
     }));
-    response.body_mut().begin_event(first);
+    if let Some(first) = first {
+        response.body_mut().begin_event(first);
+    }
     let headers = response.headers_mut();
     headers.insert(CONTENT_TYPE, HeaderValue::from_static("text/event-stream"));
     headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
@@ -102,7 +105,7 @@ impl ResponseBody {
                 reply.json
             }
         };
-        crate::json::escape_line_breaks(&mut json);
+        json::escape_line_breaks(&mut json);
         json.splice(..0, *b"data: ");
         json.extend_from_slice(b"\n\n");
         self.unsent = Bytes::from_owner(json);

@@ -3,7 +3,6 @@
 use std::{
     convert::Infallible,
     fmt,
-    future::poll_fn,
     net::{IpAddr, SocketAddr},
     sync::Arc,
     task::{Context, Poll},
@@ -12,7 +11,7 @@ use std::{
 
 use axum::extract::ConnectInfo;
 use http::{
-    HeaderMap, HeaderName, Method, Request, Response, StatusCode,
+    Method, Request, Response,
     header::{ORIGIN, RETRY_AFTER, WWW_AUTHENTICATE},
     request::Parts,
 };
@@ -22,19 +21,15 @@ use tower_http::cors::{AllowHeaders, AllowOrigin, Cors};
 
 use super::{
     access::Allowed,
-    headers::{self, Accepted},
-    messages::{Message, Messages, Reply},
+    headers::SESSION_ID,
+    methods,
     refusal::{Refusal, RefusalLog},
-    request_body,
-    response::{self, ResponseBody},
-    transport::HttpTransport,
+    response::ResponseBody,
+    sessions::Sessions,
 };
 use crate::{
-    buffer::Buffer,
     model::{context::Caller, prompt::BoxFuture},
-    rpc::{self, Exchange},
-    server::{Server, Ticket, contain},
-    wire::id,
+    server::{Server, contain},
 };
 
 /// How long a browser may reuse the answer to a preflight request.
@@ -109,6 +104,7 @@ impl fmt::Debug for HttpService {
 pub(super) struct Endpoint {
     pub(super) server: Server,
     pub(super) log: Arc<RefusalLog>,
+    sessions: Arc<Sessions>,
     allowed: Allowed,
 }
 
@@ -120,6 +116,7 @@ impl Endpoint {
         Arc::new(Self {
             server: server.with_caller(Caller::default()),
             log: server.transport_state(),
+            sessions: server.transport_state(),
             allowed,
         })
     }
@@ -157,81 +154,29 @@ impl Endpoint {
         body: impl Body,
         peer: Option<IpAddr>,
     ) -> Result<Response<ResponseBody>, Refusal> {
-        let limits = self.server.limits();
         if let Some(authentication) = self.server.authentication() {
             if head.method == Method::GET && authentication.is_metadata_path(head.uri.path()) {
                 return Ok(authentication.metadata());
             }
+            let time = self.server.limits().http_read_time;
             // Boxed, so that a server without a hook does not carry this future's size.
-            head = Box::pin(authentication.authenticate(head, limits.http_read_time)).await?;
+            head = Box::pin(authentication.authenticate(head, time)).await?;
         }
-        let accepted = headers::check_post(&head)?;
         let caller = Caller::from_extensions(head.extensions).remote(peer);
         let server = self.server.with_caller(caller);
-        let mut ticket = server.ticket();
-        let message = request_body::read(body, limits, &mut ticket).await?;
-
-        let (first, rest) = match receive(&server, &head.headers, message, accepted, ticket)? {
-            Received::Nothing => (None, None),
-            Received::Reply(reply) => (Some(Message::Reply(reply)), None),
-            Received::Later(mut rest) => (poll_fn(|cx| rest.poll_next(cx)).await, Some(rest)),
-        };
-        // The first message decides the form, so a request that reports no progress gets JSON.
-        Ok(match first {
-            None => response::empty(StatusCode::ACCEPTED),
-            Some(Message::Reply(reply)) if accepted.json || reply.status != StatusCode::OK => {
-                response::json(reply.status, reply.json, Some(reply.ticket))
-            }
-            Some(first) => response::events(first, rest.unwrap_or_default()),
-        })
+        match head.method {
+            Method::POST => methods::post(&server, &self.sessions, &head.headers, body).await,
+            _ => methods::other(&server, &self.sessions, &head.method, &head.headers),
+        }
     }
 }
 
 /// For a request whose origin has been allowed. It answers a preflight itself, without a token.
 fn with_cors<S>(service: S) -> Cors<S> {
-    let session = HeaderName::from_static("mcp-session-id");
     Cors::new(service)
         .allow_origin(AllowOrigin::mirror_request())
         .allow_methods([Method::POST, Method::GET, Method::DELETE])
         .allow_headers(AllowHeaders::mirror_request())
-        .expose_headers([session, WWW_AUTHENTICATE, RETRY_AFTER])
+        .expose_headers([SESSION_ID, WWW_AUTHENTICATE, RETRY_AFTER])
         .max_age(PREFLIGHT_LIFE)
-}
-
-enum Received {
-    Nothing,
-    Reply(Reply),
-    Later(Messages),
-}
-
-/// Hands the message to the protocol.
-fn receive(
-    server: &Server,
-    headers: &HeaderMap,
-    message: Buffer,
-    accepted: Accepted,
-    ticket: Ticket,
-) -> Result<Received, Refusal> {
-    let headers = headers::mirrored(headers).map_err(|error| {
-        Refusal::with_error(
-            StatusCode::BAD_REQUEST,
-            &error,
-            id::find(&message).as_deref(),
-        )
-    })?;
-    let mut transport = HttpTransport {
-        headers,
-        accepts_events: accepted.events,
-        channel: None,
-    };
-    let mut out = Buffer::new();
-    let reply = Exchange::answer(server, &mut transport, &message, &mut out);
-    Ok(match reply {
-        rpc::Reply::None => Received::Nothing,
-        rpc::Reply::Written(status) => Received::Reply(Reply::new(status, out, ticket)),
-        rpc::Reply::Later(later) => {
-            let queue = transport.channel.map(|(_, queue)| queue);
-            Received::Later(Messages::new(later, queue, ticket))
-        }
-    })
 }

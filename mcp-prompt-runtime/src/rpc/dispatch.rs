@@ -159,7 +159,7 @@ impl<'a> Exchange<'a> {
 
     /// Takes the client's response to a question of ours: its result, or `None` for an error.
     fn response(&mut self, id: Option<&str>, result: Option<&str>) -> Result<(), RpcError> {
-        if matches!(self.transport.client(), Ok(Some(client)) if client.revision.is_stateless()) {
+        if matches!(self.transport.client()?, Some(client) if client.revision.is_stateless()) {
             return Err(RpcError::invalid_request(
                 "This protocol version takes no responses.",
             ));

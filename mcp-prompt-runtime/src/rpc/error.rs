@@ -12,7 +12,7 @@ use crate::{
 pub(crate) struct RpcError {
     code: i32,
     class: &'static str,
-    status: Status,
+    pub(crate) status: Status,
     message: String,
     data: Option<Box<Value>>,
 }
@@ -51,6 +51,15 @@ impl RpcError {
         CallError::new(ErrorKind::Handler, message).into()
     }
 
+    #[allow(dead_code, reason = "only HTTP calls it")]
+    pub(crate) fn unknown_session() -> Self {
+        let message = "This session is unknown or has ended; start another with `initialize`.";
+        Self {
+            status: Status::NotFound,
+            ..Self::invalid_request(message)
+        }
+    }
+
     pub(super) fn unknown_method(revision: Revision) -> Self {
         let status = if revision.is_stateless() {
             Status::NotFound
@@ -71,7 +80,7 @@ impl RpcError {
         Self::new(-32602, "invalid", message)
     }
 
-    pub(super) fn cannot_stream() -> Self {
+    pub(crate) fn cannot_stream() -> Self {
         let message = "A subscription needs an `Accept` header that allows `text/event-stream`.";
         Self {
             status: Status::NotAcceptable,

@@ -12,6 +12,8 @@ pub(crate) struct Headers<'a> {
     pub(crate) version: Option<&'a [u8]>,
     pub(crate) method: Option<&'a [u8]>,
     pub(crate) name: Option<&'a [u8]>,
+    #[allow(dead_code, reason = "only HTTP reads it")]
+    pub(crate) session_id: Option<&'a [u8]>,
     pub(crate) traceparent: Option<&'a [u8]>,
 }
 

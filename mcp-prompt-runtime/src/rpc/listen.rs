@@ -57,6 +57,25 @@ pub(crate) async fn notify_of_changes(changes: Changes, outbox: Outbox, session:
     forward(changes, Lists::ALL, None, &outbox, Some(session)).await;
 }
 
+/// The same over HTTP, as work that has no reply. It ends the session's earlier stream, since a
+/// notice may go out on only one.
+#[cfg(feature = "http")]
+pub(crate) fn change_stream(changes: Changes, outbox: Outbox, session: Arc<Session>) -> Later {
+    // It is not JSON, so no request has this id.
+    const ID: &str = "GET";
+    let future = Box::pin(async move {
+        forward(changes, Lists::ALL, None, &outbox, None).await;
+        None
+    });
+    let later = Later {
+        future,
+        requests: 0,
+        is_rendered: false,
+    };
+    session.cancel(ID);
+    session.cancellable(ID, later)
+}
+
 /// While a notice waits to be sent, later changes merge into one.
 async fn forward(
     mut changes: Changes,

@@ -24,4 +24,4 @@ pub(crate) use reply::{Later, Reply};
 pub(crate) use session::Session;
 pub(crate) use transport::{Outbox, Transport};
 #[cfg(feature = "http")]
-pub(crate) use {headers::Headers, reply::Status};
+pub(crate) use {headers::Headers, listen::change_stream, reply::Status};

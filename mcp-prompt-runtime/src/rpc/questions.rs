@@ -1,9 +1,12 @@
 //! Getting a prompt's questions to the client: in an `input_required` result, or as requests of the
 //! server's own to a client that opened with `initialize`.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicU64, Ordering::Relaxed},
+use std::{
+    hash::{BuildHasher, RandomState},
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
 use serde_json::{Map, Value};
@@ -117,13 +120,12 @@ impl Asker {
     }
 
     async fn gather(&self, questions: Vec<Question>) -> Map<String, Value> {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         let mut waiting = Vec::new();
         for question in questions {
             let Ok(slot) = self.outbox.reserve().await else {
                 break;
             };
-            let (id, (sender, response)) = (NEXT_ID.fetch_add(1, Relaxed), oneshot::channel());
+            let (id, (sender, response)) = (next_question_id(), oneshot::channel());
             self.session.questions().insert(id, sender);
             slot.send(question.to_request(id));
             waiting.push((question, response, OpenQuestion { id, asker: self }));
@@ -139,6 +141,14 @@ impl Asker {
         }
         responses
     }
+}
+
+/// Each process starts at a random id, since a session outlives it, and a late answer to one
+/// process must not pass for the answer to another. Some clients keep ids in 32 bits.
+fn next_question_id() -> u64 {
+    static NEXT: LazyLock<AtomicU64> =
+        LazyLock::new(|| (RandomState::new().hash_one(()) % (1 << 30) + 1).into());
+    NEXT.fetch_add(1, Relaxed)
 }
 
 /// Withdraws a question that is unanswered when its request ends, so that its dialog closes.

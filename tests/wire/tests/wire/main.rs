@@ -14,6 +14,7 @@ mod properties;
 mod questions;
 mod reuse;
 mod revisions;
+mod sessions;
 mod stdio;
 mod streams;
 mod subscriptions;

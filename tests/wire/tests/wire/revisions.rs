@@ -160,16 +160,16 @@ async fn http_without_a_version_header_is_2025_03_26() {
 }
 
 #[tokio::test]
-async fn a_handshake_over_http_promises_no_session_and_no_notices() {
+async fn a_handshake_over_http_opens_a_session_with_notices() {
     for version in HANDSHAKES {
         let hello = initialize(version, json!({}));
         let response = call(&server(), post(&hello)).await;
-        assert_eq!(response.header("mcp-session-id"), "");
+        assert_ne!(response.header("mcp-session-id"), "");
         let result = &response.json()["result"];
         assert_eq!(result["protocolVersion"], version);
         assert_eq!(
             result["capabilities"],
-            json!({"completions": {}, "prompts": {}})
+            json!({"completions": {}, "prompts": {"listChanged": true}})
         );
         let result = &once(&server(), hello).await["result"];
         assert_eq!(
