@@ -65,6 +65,8 @@ mod manual {
     struct CommandLine;
     #[doc = include_str!("../docs/completion.md")]
     struct Completion;
+    #[doc = include_str!("../docs/hosts.md")]
+    struct Hosts;
     #[doc = include_str!("../docs/replicas.md")]
     struct Replicas;
     #[doc = include_str!("../docs/templates.md")]

@@ -19,6 +19,8 @@ mod rpc;
 
 mod server;
 
+mod hosts;
+
 mod wire;
 
 mod expansion;
@@ -53,7 +55,7 @@ pub use model::{
     context::{Caller, Context, Principal, Progress},
     error::{ArgumentProblem, PromptError},
     inject::{Inject, Needs, State},
-    prompt::{BoxFuture, Call, Example, Icon, Location, Prompt, PromptBuilder},
+    prompt::{BoxFuture, Call, Example, Icon, Location, Prompt, PromptBuilder, ToolHints},
 };
 pub use schemars;
 pub use serde;

@@ -17,7 +17,7 @@ use crate::{
     tokens,
 };
 
-const KEYS: [Known; 14] = [
+const KEYS: [Known; 15] = [
     once("name", "name = \"name\""),
     once("aliases", "aliases = [\"other_name\"]"),
     once("title", "title = \"Text\""),
@@ -29,6 +29,7 @@ const KEYS: [Known; 14] = [
     once("visible", "visible = function"),
     repeated("example", "example(argument = \"text\")"),
     once("template", "template = \"prompts/name.md\""),
+    once("tool_hints", "tool_hints = ToolHints::default()"),
     once("blocking", "blocking"),
     once("timeout", "timeout = \"30s\""),
     CRATE,
@@ -98,7 +99,7 @@ impl Attr {
                 mistakes,
             );
         }
-        for method in ["title", "description"] {
+        for method in ["title", "description", "tool_hints"] {
             if let Some(value) = keys.expr(method, mistakes) {
                 attr.call(method, &value);
             }

@@ -25,6 +25,7 @@ pub type Client = RunningService<RoleClient, Host>;
 pub struct Host {
     version: ProtocolVersion,
     capabilities: Value,
+    pub name: &'static str,
     /// The responses to give to forms and URLs, in order. With none left, the user never answers.
     pub responses: Mutex<Vec<Value>>,
     pub asked: watch::Sender<Vec<String>>,
@@ -42,6 +43,7 @@ impl Host {
         Self {
             version,
             capabilities,
+            name: "test",
             responses: Mutex::default(),
             asked: watch::Sender::default(),
             withdrawn: Notify::new(),
@@ -82,6 +84,7 @@ impl ClientHandler for Host {
         let mut info = InitializeRequestParams::default();
         info.protocol_version = self.version.clone();
         info.capabilities = from_value(self.capabilities.clone()).unwrap();
+        info.client_info.name = self.name.to_owned();
         info
     }
 

@@ -4,6 +4,7 @@ mod beside;
 mod changes;
 mod client;
 mod example;
+mod hosts;
 mod http;
 mod inner;
 mod moving;

@@ -8,19 +8,25 @@ use super::{
     screen::{BAD, DOUBTFUL, FAINT, PLAIN, STRONG, Screen},
 };
 use crate::{
+    hosts::{EvidenceKind, HOSTS, Host},
     model::content::Rendered,
     review::{
         check::{Finding, Report, Severity},
         examples::PromptRuns,
-        hosts,
         text::{counted, one_line},
     },
     server::Server,
 };
 
 pub(super) fn command() -> Command {
-    let host = command::option("host", "HOST", "Say what a host hides, drops or refuses");
-    let host = command::one_of(host, hosts::names().into_iter().chain(["all"]));
+    let help = command::listing("Say what a host, or `all`, hides, drops or refuses", HOSTS);
+    let host = command::option("host", "HOST", "").help(help);
+    let host = host.value_parser(
+        |typed: &str| match typed.trim().eq_ignore_ascii_case("all") {
+            true => Ok("all"),
+            false => Host::named(typed).map(|host| host.name),
+        },
+    );
     Command::new("check")
         .about("Render every example and look for problems")
         .args([
@@ -31,11 +37,11 @@ pub(super) fn command() -> Command {
 }
 
 pub(super) async fn run(server: &Server, options: &ArgMatches) -> Result<(), Failure> {
-    let is_chosen = |rule: &&hosts::Rule| {
-        command::all::<String>(options, "host").any(|host| host == "all" || host == rule.host)
+    let is_chosen = |host: &&Host| {
+        command::all::<&str>(options, "host").any(|&name| name == "all" || name == host.name)
     };
-    let rules: Vec<_> = hosts::RULES.iter().filter(is_chosen).collect();
-    let report = Report::of(server, &rules).await;
+    let hosts: Vec<_> = HOSTS.iter().filter(is_chosen).collect();
+    let report = Report::of(server, &hosts).await;
     let [errors, warnings] = [Severity::Error, Severity::Warning].map(|level| report.count(level));
     let Report { prompts, findings } = report;
 
@@ -85,7 +91,10 @@ fn show(finding: &Finding, screen: &mut Screen) {
         screen.text(one_line(&format!(" {prompt}:")));
     }
     screen.text(" ").text(one_line(&problem.message));
-    if finding.host.is_some_and(|rule| rule.evidence.is_report()) {
+    if finding
+        .host
+        .is_some_and(|(_, evidence)| evidence.kind == EvidenceKind::Report)
+    {
         screen.styled(FAINT, " (from an issue report)");
     }
     screen.line("");
@@ -133,9 +142,15 @@ fn finding_json(finding: &Finding) -> Value {
         "rule": finding.rule,
         "severity": finding.severity.as_str(),
     });
-    if let Some(rule) = finding.host {
-        json["host"] = rule.host.into();
-        json["evidence"] = rule.evidence.to_json();
+    if let Some((host, evidence)) = finding.host {
+        let kind = match evidence.kind {
+            EvidenceKind::Run => "run",
+            EvidenceKind::Source => "source",
+            EvidenceKind::Report => "report",
+        };
+        let url = format!("https://github.com/{}", evidence.path);
+        json["host"] = host.into();
+        json["evidence"] = json!({"kind": kind, "read": evidence.day, "url": url});
     }
     json
 }

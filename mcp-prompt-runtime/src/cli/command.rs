@@ -1,9 +1,11 @@
 //! The grammar of the command line, and the options that commands share.
 
 use clap::{Arg, ArgAction, ArgMatches, Command, error::ErrorKind};
-use mcp_prompt_checks::spelling;
 
-use crate::server::Server;
+use crate::{
+    hosts::{HOSTS, Host},
+    server::{Server, fitting::Fitting},
+};
 
 /// Reads the process's command line.
 pub(super) fn parse(server: &Server) -> Result<ArgMatches, clap::Error> {
@@ -26,6 +28,7 @@ pub(super) fn grammar(server: &Server) -> Command {
         .about(format!(
             "The MCP prompt server `{name}`. With no arguments it serves stdio."
         ))
+        .args(fitting_options())
         .subcommands([
             super::list::command(),
             super::show::command(),
@@ -69,22 +72,20 @@ pub(super) fn all<'a, T: Clone + Send + Sync + 'static>(
     options.get_many(name).into_iter().flatten()
 }
 
-/// Limits an argument to these names, typed in any case and with any separators.
-pub(super) fn one_of(argument: Arg, names: impl IntoIterator<Item = &'static str>) -> Arg {
-    let names: Vec<_> = names.into_iter().collect();
-    let listed = names.join(", ");
-    let help = argument.get_help().map(ToString::to_string);
-    let help = format!("{}: {listed}", help.unwrap_or_default());
-    argument.help(help).value_parser(move |typed: &str| {
-        let folded = spelling::folded(typed);
-        let known = || names.iter().copied();
-        if let Some(name) = known().find(|name| spelling::folded(name) == folded) {
-            return Ok(name.to_owned());
-        }
-        let longer = known().find(|name| spelling::folded(name).starts_with(&folded));
-        Err(match spelling::nearest(typed, known()).or(longer) {
-            Some(name) => format!("did you mean `{name}`? It is one of: {listed}"),
-            None => format!("expected one of: {listed}"),
-        })
-    })
+/// A help text that ends with the names of these hosts.
+pub(super) fn listing(help: &str, hosts: impl IntoIterator<Item = &'static Host>) -> String {
+    let names: Vec<_> = hosts.into_iter().map(|host| host.name).collect();
+    format!("{help}: {}", names.join(", "))
+}
+
+/// What `--for` or `--no-fit` says, if either was given.
+pub(super) fn fitting(options: &ArgMatches) -> Option<Fitting> {
+    let named = options.get_one("for").copied().map(Fitting::Assuming);
+    options.get_flag("no-fit").then_some(Fitting::Off).or(named)
+}
+
+fn fitting_options() -> [Arg; 2] {
+    let host = option("for", "HOST", "").help(listing("Fit results to this host", HOSTS));
+    let off = flag("no-fit", "Send every host the exact result");
+    [host.value_parser(Host::named), off.conflicts_with("for")].map(|option| option.global(true))
 }

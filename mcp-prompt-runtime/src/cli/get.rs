@@ -8,13 +8,14 @@ use super::{
     values::{self, Pair},
 };
 use crate::{
+    hosts::{Case, placeholders},
     model::{
         content::{Body, Message, Rendered, Role},
         context::Progress,
         prompt::Prompt,
     },
     review::text::counted,
-    server::Server,
+    server::{Server, fitting::Fitting},
 };
 
 pub(super) fn command() -> Command {
@@ -44,18 +45,23 @@ pub(super) async fn run(server: &Server, options: &ArgMatches) -> Result<(), Fai
     let kept = example
         .iter()
         .filter(|(key, _)| given.iter().all(|(other, _)| other != key));
-    let arguments: Vec<_> = kept
-        .chain(&given)
-        .map(|(key, value)| (key, value))
-        .collect();
+    let mut arguments: Vec<Pair> = kept.chain(&given).cloned().collect();
+    let has = |case| matches!(server.fitting, Fitting::Assuming(host) if host.has(case));
+    // To show what such a host's model sees, do as it does: send placeholders, and fill them in.
+    let typed = (has(Case::Placeholders) && !options.get_flag("json"))
+        .then(|| placeholders::put_in(&prompt, &mut arguments));
     let request = || {
-        let request = server.request(name).arguments(arguments.iter().copied());
+        let request = server.request(name).arguments(arguments.iter().cloned());
         request.on_progress(show_progress)
     };
-    #[cfg(feature = "input")]
-    let rendered = super::questions::render(request, options).await?;
-    #[cfg(not(feature = "input"))]
-    let rendered = request().render().await?;
+    let mut rendered = match has(Case::Question) {
+        #[cfg(feature = "input")]
+        false => super::questions::render(request, options).await?,
+        _ => request().render().await?,
+    };
+    if let Some(typed) = typed {
+        rendered.messages = vec![Message::user(placeholders::fill(&rendered.text(), &typed))];
+    }
 
     let mut screen = Screen::stdout();
     match options.get_flag("json") {

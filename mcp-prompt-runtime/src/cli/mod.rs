@@ -44,6 +44,7 @@ impl Server {
 
 async fn run(server: &Server, matches: &ArgMatches) -> Result<(), Failure> {
     log::COMMAND_PRINTS_FAILURES.store(matches.subcommand().is_some(), Ordering::Relaxed);
+    let server = &server.with_fitting(command::fitting(matches).unwrap_or(server.fitting));
     match matches.subcommand() {
         Some(("list", options)) => list::run(server, options),
         Some(("show", options)) => show::run(server, options),

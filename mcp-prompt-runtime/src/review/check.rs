@@ -2,19 +2,19 @@
 
 use super::{
     examples::{self, PromptRuns},
-    hosts::Rule,
     lints,
 };
 use crate::{
     error::{Error, Problem},
-    server::Server,
+    hosts::{Evidence, Host},
+    server::{Server, fitting::Fitting},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Severity {
     Error,
     Warning,
-    /// Says what was not covered, and never fails the check.
+    /// Says what was not covered or what fitting mends, and never fails the check.
     Note,
 }
 
@@ -33,8 +33,8 @@ pub(crate) struct Finding {
     pub(crate) severity: Severity,
     /// A stable name for the kind of finding, such as `no-description`.
     pub(crate) rule: &'static str,
-    /// For `--host`, the rule of the host that it is about.
-    pub(crate) host: Option<&'static Rule>,
+    /// For `--host`, the host that it is about, and how its quirk is known.
+    pub(crate) host: Option<(&'static str, Evidence)>,
 }
 
 pub(crate) struct Report {
@@ -43,10 +43,14 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    /// Checks every prompt of the server, against these rules of hosts too.
-    pub(crate) async fn of(server: &Server, rules: &[&'static Rule]) -> Self {
+    /// Checks every prompt of the server, against the quirks of these hosts too.
+    pub(crate) async fn of(server: &Server, hosts: &[&'static Host]) -> Self {
         let prompts = examples::run_all(server).await;
         let (mut findings, mut names) = (Vec::new(), lints::SeenNames::default());
+        let quirks = hosts
+            .iter()
+            .flat_map(|host| host.quirks.iter().map(|quirk| (host.name, quirk)));
+        let is_fitted = !matches!(server.fitting, Fitting::Off);
         for (position, runs) in prompts.iter().enumerate() {
             let prompt = &runs.prompt;
             let mut add = |severity, rule, message, host| {
@@ -72,10 +76,22 @@ impl Report {
                 );
                 add(Severity::Warning, "unadvertised-scope", message, None);
             }
-            for &rule in rules {
-                if let Some(message) = rule.apply(runs, position >= server.limits().page_size) {
-                    add(Severity::Warning, rule.case.name(), message, Some(rule));
-                }
+            for (host, quirk) in quirks.clone() {
+                let Some(found) = quirk.case.find(runs, position >= server.limits().page_size)
+                else {
+                    continue;
+                };
+                let (severity, ending) = match found.is_mended && is_fitted {
+                    true => (Severity::Note, "; fitting mends this"),
+                    false => (Severity::Warning, ""),
+                };
+                let message = format!("{host} {}: {}{ending}", quirk.effect, found.detail);
+                add(
+                    severity,
+                    quirk.case.rule(),
+                    message,
+                    Some((host, quirk.evidence)),
+                );
             }
             for message in runs.caveats() {
                 add(Severity::Note, "coverage", message, None);

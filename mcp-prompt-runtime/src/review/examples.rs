@@ -11,7 +11,7 @@ use crate::{
         context::Principal,
         prompt::{Example, Prompt},
     },
-    server::{CallError, ErrorKind, GetRequest, Server},
+    server::{CallError, ErrorKind, GetRequest, Server, fitting::Fitting},
     wire::descriptor::Listing,
 };
 
@@ -83,6 +83,8 @@ impl PromptRuns {
 /// Runs the examples of every prompt, in the order of the prompts' names. They run one at a time,
 /// so that results which depend on shared state are the same each time.
 pub(crate) async fn run_all(server: &Server) -> Vec<PromptRuns> {
+    // What is reviewed is the result as the author made it.
+    let server = &server.with_fitting(Fitting::Off);
     let catalog = server.catalog();
     let mut all = Vec::new();
     for prompt in catalog.snapshot().sorted(Listing::Prompts) {

@@ -3,7 +3,7 @@
 
 pub(crate) mod check;
 pub(crate) mod examples;
-pub(crate) mod hosts;
+mod hosts;
 mod lints;
 pub(crate) mod lock;
 pub(crate) mod text;

@@ -9,6 +9,7 @@ use std::{
 
 use super::{
     Load, Server, Settings, Shared,
+    fitting::Fitting,
     rate::RateLimit,
     selection::{Selection, Selector},
 };
@@ -33,6 +34,7 @@ pub struct ServerBuilder {
     pub(crate) problems: Vec<String>,
     /// What the layers above do once the server exists. An error fails `build()`.
     pub(crate) on_build: Vec<Box<OnBuildFn>>,
+    pub(super) fitting: Fitting,
     environment: Environment,
     rules: Rules,
     selection: Selection,
@@ -53,6 +55,7 @@ impl Server {
             },
             problems: Vec::new(),
             on_build: Vec::new(),
+            fitting: Fitting::default(),
             environment: Environment::default(),
             rules: Rules::default(),
             selection: Selection::default(),
@@ -250,6 +253,7 @@ impl ServerBuilder {
         let server = Server {
             shared: Arc::new(shared),
             caller: Caller::default(),
+            fitting: self.fitting,
         };
         for start in self.on_build {
             start(&server)?;

@@ -9,6 +9,7 @@ mod changes;
 mod checks;
 mod complete;
 pub(crate) mod contain;
+pub(crate) mod fitting;
 mod get;
 mod into_arguments;
 mod list;
@@ -65,6 +66,7 @@ use crate::{
 pub struct Server {
     shared: Arc<Shared>,
     pub(crate) caller: Caller,
+    pub(crate) fitting: fitting::Fitting,
 }
 
 struct Shared {
@@ -136,6 +138,7 @@ impl Server {
         Self {
             shared: self.shared.clone(),
             caller: caller.into(),
+            fitting: self.fitting,
         }
     }
 

@@ -63,7 +63,11 @@ impl Server {
             loop {
                 thread::sleep(pause);
                 let caller = Caller::default();
-                let server = shared.upgrade().map(|shared| Server { shared, caller });
+                let server = shared.upgrade().map(|shared| Server {
+                    shared,
+                    caller,
+                    fitting: Default::default(),
+                });
                 let Some(server) = server.filter(|server| !server.is_stopping()) else {
                     return;
                 };

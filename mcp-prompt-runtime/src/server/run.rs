@@ -28,6 +28,7 @@ impl GetRequest {
             .settings
             .observer
             .map(|begin| begin(self));
+        let fitted = self.begin_fit();
         let mut outcome = match self.dialogue {
             Some(_) => Box::pin(self.asking_round()).await,
             None => self.run(&self.context(None)).await.map(Outcome::Rendered),
@@ -36,6 +37,9 @@ impl GetRequest {
             on_end(&outcome);
         }
         // Last, so that hooks and the audit see the result as its author made it.
+        if let Some(round) = fitted {
+            outcome = self.end_fit(*round, outcome);
+        }
         if let (Ok(Outcome::Rendered(rendered)), Some(client)) = (&mut outcome, &self.client) {
             client.revision.fit(rendered);
         }

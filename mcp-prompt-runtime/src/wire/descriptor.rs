@@ -5,13 +5,15 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+use serde_json::{Map, Value};
+
 use super::Revision;
 use crate::{
     buffer,
     json::{self, WriteJson},
     model::{
         arguments::Argument,
-        prompt::{Icon, Prompt},
+        prompt::{Icon, Prompt, ToolHints},
     },
 };
 
@@ -44,6 +46,10 @@ fn write_descriptor(out: &mut Vec<u8>, prompt: &Prompt, listing: Listing, revisi
             let write = |out: &mut _, argument| write_argument(out, argument, revision);
             out.raw(r#","arguments":"#).array(prompt.arguments(), write);
         }
+    }
+    if listing == Listing::Tools && revision.has_tool_annotations() {
+        out.raw(r#","annotations":"#)
+            .value(&tool_annotations(prompt.tool_hints()));
     }
     if revision.has_icons() && !prompt.icons().is_empty() {
         out.raw(r#","icons":"#).array(prompt.icons(), write_icon);
@@ -78,6 +84,19 @@ fn write_argument(out: &mut Vec<u8>, argument: &Argument, revision: Revision) {
     );
     out.raw(r#","required":"#).value(&argument.is_required());
     out.raw("}");
+}
+
+/// A tool's `annotations`. A hint that is left out means the cautious answer to a host.
+pub(crate) fn tool_annotations(hints: ToolHints) -> Map<String, Value> {
+    let if_read_only = |answer| hints.read_only.then_some(answer);
+    let fields = [
+        ("destructiveHint", hints.destructive.or(if_read_only(false))),
+        ("idempotentHint", hints.idempotent.or(if_read_only(true))),
+        ("openWorldHint", hints.open_world),
+        ("readOnlyHint", Some(hints.read_only)),
+    ];
+    let known = |(key, hint): (&str, Option<bool>)| Some((key.to_owned(), hint?.into()));
+    fields.into_iter().filter_map(known).collect()
 }
 
 fn write_icon(out: &mut Vec<u8>, icon: &Icon) {

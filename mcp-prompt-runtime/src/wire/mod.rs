@@ -21,4 +21,4 @@ mod rmcp;
 
 pub(crate) use client::Capabilities;
 pub use client::Client;
-pub(crate) use revision::Revision;
+pub(crate) use revision::{Revision, link_as_text};

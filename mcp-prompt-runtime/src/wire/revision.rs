@@ -1,6 +1,6 @@
 //! The revisions of the protocol, and what each one has.
 
-use crate::model::content::{Body, Content, Rendered};
+use crate::model::content::{Body, Content, Rendered, ResourceLink};
 
 /// A revision of the protocol. Other code asks what it has, never which one it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,6 +68,10 @@ impl Revision {
         self >= V2025_11_25
     }
 
+    pub(super) fn has_tool_annotations(self) -> bool {
+        self >= V2025_03_26
+    }
+
     fn has_audio(self) -> bool {
         self >= V2025_03_26
     }
@@ -84,16 +88,19 @@ impl Revision {
                     "[Audio ({mime_type}, {} bytes) that this protocol version cannot carry]",
                     data.len()
                 ),
-                Body::Link(link) if !self.has_links() => {
-                    let about = link.description.as_ref().map(|text| format!(": {text}"));
-                    let about = about.unwrap_or_default();
-                    format!("[Resource link: {} <{}>{about}]", link.name, link.uri)
-                }
+                Body::Link(link) if !self.has_links() => link_as_text(link),
                 _ => continue,
             };
             message.content = Content::text(text).annotated_like(&message.content);
         }
     }
+}
+
+/// The line that stands for a link, for a client that cannot take one.
+pub(crate) fn link_as_text(link: &ResourceLink) -> String {
+    let about = link.description.as_ref().map(|text| format!(": {text}"));
+    let about = about.unwrap_or_default();
+    format!("[Resource link: {} <{}>{about}]", link.name, link.uri)
 }
 
 #[cfg(feature = "input")]

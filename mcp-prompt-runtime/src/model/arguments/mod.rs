@@ -23,7 +23,6 @@ pub use choice::{Choice, UnknownChoice};
 pub(crate) use complete::Hook;
 pub use declare::ArgumentType;
 pub(crate) use declare::refused_default;
-#[cfg(feature = "cli")]
 pub(crate) use format::Format;
 pub(crate) use schema::input_schema;
 pub(crate) use values::Values;

@@ -2,7 +2,9 @@ use std::{fmt, future, sync::Arc, time::Duration};
 
 use serde_json::Value;
 
-use super::{BoxFuture, Call, Example, Icon, Location, Prompt, Render, definition::About};
+use super::{
+    BoxFuture, Call, Example, Icon, Location, Prompt, Render, ToolHints, definition::About,
+};
 use crate::model::{
     arguments::Argument,
     content::IntoRendered,
@@ -31,6 +33,7 @@ impl Prompt {
             tags: Vec::new(),
             scopes: Vec::new(),
             visible: None,
+            tool_hints: ToolHints::default(),
             timeout: None,
             states: Vec::new(),
             location: Location {
@@ -102,6 +105,12 @@ impl PromptBuilder {
     /// Gives it a deadline other than the server's.
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.0.timeout = Some(timeout);
+        self
+    }
+
+    /// Says what it does beyond making text, for when it is offered as a tool.
+    pub fn tool_hints(mut self, hints: ToolHints) -> Self {
+        self.0.tool_hints = hints;
         self
     }
 

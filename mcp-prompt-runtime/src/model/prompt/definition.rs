@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::{Map, Value};
 
-use super::{BoxFuture, Call, Icon};
+use super::{BoxFuture, Call, Icon, ToolHints};
 use crate::{
     model::{
         arguments::{Argument, Values},
@@ -41,6 +41,7 @@ pub(crate) struct About {
     pub(crate) tags: Vec<String>,
     pub(crate) scopes: Vec<String>,
     pub(crate) visible: Option<Arc<VisibleFn>>,
+    pub(crate) tool_hints: ToolHints,
     pub(crate) timeout: Option<Duration>,
     /// The type and the type's name of each `State<T>` that it takes.
     pub(crate) states: Vec<(TypeId, &'static str)>,
@@ -137,6 +138,11 @@ impl Prompt {
     /// The scopes that a caller needs, all of them, to see it.
     pub fn scopes(&self) -> &[String] {
         &self.about.scopes
+    }
+
+    /// What hosts are told of it if it is offered as a tool.
+    pub fn tool_hints(&self) -> ToolHints {
+        self.about.tool_hints
     }
 
     /// Where it is defined.

@@ -6,6 +6,7 @@ pub(crate) mod icon;
 pub(crate) mod meta;
 mod problems;
 pub(crate) mod registry;
+mod tool_hints;
 
 pub use super::arguments::{BoxFuture, Call};
 pub use builder::PromptBuilder;
@@ -14,3 +15,4 @@ pub(crate) use definition::{Render, RenderFn};
 pub use icon::Icon;
 pub(crate) use meta::meta_key_problem;
 pub(crate) use registry::registered;
+pub use tool_hints::ToolHints;

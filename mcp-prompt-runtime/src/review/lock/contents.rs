@@ -11,9 +11,10 @@ use crate::{
     model::{
         arguments::Argument,
         content::{Body, Message, Rendered},
-        prompt::{Example, Prompt},
+        prompt::{Example, Prompt, ToolHints},
     },
     review::examples::{ExampleRun, PromptRuns},
+    wire::descriptor::tool_annotations,
 };
 
 pub(super) const FORMAT: u64 = 1;
@@ -36,6 +37,7 @@ pub(super) struct LockedPrompt {
     pub(super) scopes: Vec<String>,
     pub(super) has_visibility_rule: bool,
     pub(super) is_tool: bool,
+    pub(super) tool_annotations: Option<Json>,
     pub(super) icons: Option<Json>,
     pub(super) meta: Option<Json>,
     pub(super) definitions: Option<Json>,
@@ -201,7 +203,7 @@ fn sort_keys(map: &mut Map<String, Value>) {
 
 fn prompt(runs: &PromptRuns) -> LockedPrompt {
     let prompt = &*runs.prompt;
-    let descriptor = descriptor(prompt);
+    let (descriptor, hints) = (descriptor(prompt), prompt.tool_hints());
     let icons = (!prompt.icons().is_empty()).then(|| {
         let mut whole: Value = serde_json::from_str(&descriptor).unwrap_or_default();
         Json::of(whole["icons"].take())
@@ -224,6 +226,8 @@ fn prompt(runs: &PromptRuns) -> LockedPrompt {
         scopes: sorted(prompt.scopes()),
         has_visibility_rule: prompt.about.visible.is_some(),
         is_tool: runs.is_tool,
+        tool_annotations: (hints != ToolHints::default())
+            .then(|| Json::of(tool_annotations(hints).into())),
         icons,
         meta: Json::unless_empty(prompt.meta()),
         definitions,

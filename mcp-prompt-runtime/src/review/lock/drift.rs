@@ -191,6 +191,12 @@ fn compare(name: &str, old: &LockedPrompt, new: &LockedPrompt, changes: &mut Cha
 
     changes.wording("the title", &old.title, &new.title);
     changes.wording("the description", &old.description, &new.description);
+    changes.json(
+        false,
+        "the tool hints",
+        &old.tool_annotations,
+        &new.tool_annotations,
+    );
     changes.json(false, "the icons", &old.icons, &new.icons);
     changes.json(false, "`_meta`", &old.meta, &new.meta);
     if old.tags != new.tags {

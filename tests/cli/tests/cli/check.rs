@@ -72,25 +72,29 @@ fn each_host_rule_finds_the_hard_prompt_and_spares_the_easy_one() {
     let report = fixture("hosts", &["check", "--host", "all", "--json"])
         .run()
         .json();
-    assert_eq!(findings(&report, &["/prompt"]), ["hard"; 15]);
+    assert_eq!(findings(&report, &["/prompt"]), ["hard"; 19]);
     assert_eq!(
-        findings(&report, &["/host", "/rule", "/evidence/kind"]),
+        findings(&report, &["/host", "/rule", "/evidence/kind", "/severity"]),
         [
-            "claude-code argument-with-spaces report",
-            "codex not-a-tool report",
-            "gemini-cli past-first-page source",
-            "gemini-cli first-is-not-text source",
-            "gemini-cli several-messages source",
-            "goose roles-out-of-turn source",
-            "opencode typed-argument source",
-            "opencode not-text source",
-            "opencode assistant-message source",
-            "vscode link source",
-            "vscode audio source",
-            "vscode embedded-binary source",
-            "zed past-first-page source",
-            "zed several-arguments source",
-            "zed embedded source",
+            "claude-code argument-with-spaces report warning",
+            "codex not-a-tool report warning",
+            "gemini-cli past-first-page source warning",
+            "gemini-cli not-text source warning",
+            "gemini-cli several-messages source note",
+            "goose link source note",
+            "goose roles-out-of-turn source note",
+            "opencode typed-argument source warning",
+            "opencode not-text source warning",
+            "opencode assistant-message source note",
+            "qwen-code not-text run warning",
+            "qwen-code several-messages run note",
+            "vscode link source note",
+            "vscode audio source warning",
+            "vscode embedded-binary source warning",
+            "zed past-first-page source warning",
+            "zed several-arguments source warning",
+            "zed link source note",
+            "zed embedded source warning",
         ]
     );
 }

@@ -7,6 +7,7 @@ mod drift;
 mod files;
 #[path = "../../src/generated.rs"]
 mod generated;
+mod hosts;
 mod lock;
 mod questions;
 #[cfg(unix)]

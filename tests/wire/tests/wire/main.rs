@@ -6,6 +6,7 @@ mod completion;
 mod deployment;
 mod dialects;
 mod errors;
+mod hosts;
 mod http;
 mod input;
 mod lists;
