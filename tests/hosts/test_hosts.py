@@ -86,3 +86,15 @@ def test_codex_calls_tools_unattended(transport):
     for given, times in [({"name": "Ada", "times": 7}, 7), ({"name": "Ada"}, 2)]:
         text = received("codex", FIXTURE, transport, "greet", json.dumps(given))
         assert f"GREET Ada {times} times" in text
+
+
+@pytest.mark.parametrize(
+    ("host", "prompt", "words", "parts"),
+    [
+        ("gemini-cli", "plan_vacation", 'Lisbon 4 --interests="food, art"', ["4-day", "art"]),
+        ("qwen-code", "investigate_table", 'orders "Bad totals"', ["orders(id", "Bad totals"]),
+        ("opencode", "plan_vacation", "Lisbon 4", ["Plan a trip", "`days`", "Lisbon", ": 4"]),
+    ],
+)
+def test_the_team_example(host, prompt, words, parts):
+    assert_in_order(received(host, TEAM, "stdio", prompt, words), *parts)

@@ -7,10 +7,10 @@ use serde_json::{Map, Value, json};
 
 use super::{
     Failure, command,
-    screen::{FAINT, Screen, remark},
+    screen::{DOUBTFUL, FAINT, Screen, remark},
 };
 use crate::{
-    hosts::{HOSTS, Host, Syntax},
+    hosts::{Case, HOSTS, Host, Syntax},
     server::{Server, fitting::Fitting},
 };
 
@@ -48,6 +48,13 @@ pub(super) fn run(server: &Server, options: &ArgMatches) -> Result<(), Failure> 
             format!("add this program to {name} in its own settings, with `--for {name}`").into(),
         );
     };
+    if host.has(Case::NotATool) && !server.has_tools() {
+        let name = host.name;
+        let warning = format!(
+            "warning: {name} shows only tools, and this server has none; offer prompts with `.tools(tag)`"
+        );
+        remark(DOUBTFUL, warning);
+    }
     let entry = match (options.get_one::<String>("url"), setup.remote) {
         (Some(url), Ok(remote)) => entry(remote, url, &[]),
         (Some(url), Err(place)) => {

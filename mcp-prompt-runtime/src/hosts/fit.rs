@@ -1,10 +1,6 @@
 //! Fitting one request to its host: the arguments on the way in, and the result on the way out.
 
-use super::{
-    Case, Host,
-    placeholders::{self, Placeholders},
-    text,
-};
+use super::{Case, Host, placeholders::Placeholders, text};
 use crate::model::{
     arguments::Values,
     content::{Body, Content, Message, Rendered, Role},
@@ -17,6 +13,16 @@ pub(crate) struct Fit {
     /// What the user typed after a prompt that has no arguments.
     extra_words: String,
     placeholders: Placeholders,
+}
+
+/// Why a request failed.
+pub(crate) struct Refusal<'a> {
+    /// What a remote caller is told.
+    pub(crate) message: &'a str,
+    /// Whether the arguments were refused.
+    pub(crate) is_about_values: bool,
+    /// Whether the prompt is also a tool, which a model can call with the real values.
+    pub(crate) is_tool: bool,
 }
 
 impl Fit {
@@ -74,22 +80,29 @@ impl Fit {
     }
 
     /// A refusal as a result, for a host that would hide the error and send its model only the
-    /// user's words. `is_about_values` says whether the arguments were refused.
-    pub(crate) fn refusal(
-        self,
-        prompt: &Prompt,
-        why: &str,
-        is_about_values: bool,
-    ) -> Option<Rendered> {
+    /// user's words.
+    pub(crate) fn refusal(self, prompt: &Prompt, refusal: Refusal<'_>) -> Option<Rendered> {
         if !self.host.has(Case::Placeholders) {
             return None;
         }
         let (name, host) = (prompt.name(), self.host.name);
-        let mut text = format!("The prompt `{name}` could not be made: {why}");
-        if is_about_values && !self.placeholders.is_empty() {
-            text += &format!(" {}", placeholders::why_values_are_refused(host));
+        let about = prompt.description().map(|text| format!(" ({text})"));
+        let (about, message) = (about.unwrap_or_default(), refusal.message);
+        let mut text = format!("The prompt `{name}`{about} could not be made: {message}");
+        let is_from_placeholders = refusal.is_about_values && !self.placeholders.is_empty();
+        if is_from_placeholders {
+            text += &format!(
+                " {host} gets each prompt before the user types anything, with placeholders for \
+                 the values, so a required argument works there only if it takes any text."
+            );
         }
-        let mut rendered = Rendered::new([Message::user(text + " Tell the user this.")]);
+        text += match is_from_placeholders && refusal.is_tool {
+            true => {
+                " Call the tool of the same name with the user's values, and follow its result."
+            }
+            false => " Tell the user this.",
+        };
+        let mut rendered = Rendered::new([Message::user(text)]);
         self.result(&mut rendered);
         Some(rendered)
     }

@@ -5,7 +5,7 @@ pub(crate) mod placeholders;
 mod table;
 mod text;
 
-pub(crate) use fit::Fit;
+pub(crate) use fit::{Fit, Refusal};
 use mcp_prompt_checks::spelling;
 pub(crate) use table::HOSTS;
 

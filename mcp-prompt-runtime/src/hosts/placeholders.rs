@@ -37,13 +37,6 @@ fn at(index: usize) -> String {
     format!("${}", index + 1)
 }
 
-pub(super) fn why_values_are_refused(host: &str) -> String {
-    format!(
-        "{host} gets each prompt before the user types anything, with placeholders for the values, \
-         so a required argument works there only if it takes any text."
-    )
-}
-
 impl Placeholders {
     /// Takes the placeholders out of what was sent, and gives the values to run the prompt with.
     pub(super) fn take(&mut self, prompt: &Prompt, sent: &Values) -> Values {

@@ -2,7 +2,7 @@
 
 use super::{CallError, ErrorKind, GetRequest, Outcome, ServerBuilder, checks::check_sizes};
 use crate::{
-    hosts::{Fit, Host},
+    hosts::{Fit, Host, Refusal},
     model::arguments::Values,
     wire::descriptor::Listing,
 };
@@ -123,12 +123,16 @@ impl GetRequest {
                 Ok(Outcome::Rendered(rendered))
             }
             (Err(error), Ok(prompt)) => {
-                let is_about_values = matches!(
-                    error.kind(),
-                    ErrorKind::InvalidArguments | ErrorKind::Invalid
-                );
-                let refusal = round.fit.refusal(prompt, error.message(), is_about_values);
-                refusal.map(Outcome::Rendered).ok_or(error)
+                let refusal = Refusal {
+                    message: error.message(),
+                    is_about_values: matches!(
+                        error.kind(),
+                        ErrorKind::InvalidArguments | ErrorKind::Invalid
+                    ),
+                    is_tool: self.server.shared.catalog.rules.is_tool(prompt),
+                };
+                let rendered = round.fit.refusal(prompt, refusal);
+                rendered.map(Outcome::Rendered).ok_or(error)
             }
             (outcome, _) => outcome,
         }

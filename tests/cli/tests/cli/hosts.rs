@@ -52,6 +52,8 @@ fn config_gives_each_hosts_own_shape() {
         server(&["config", "codex", "--url", URL]).run().ok(),
         format!("[mcp_servers.rig]\nurl = \"{URL}\"\n")
     );
+    let without_tools = crate::review(&["config", "codex"]).run();
+    assert_has(&without_tools.stderr, &["warning: codex shows only tools"]);
     let mistake = server(&["config", "zed", "--url", "localhost:80"]).run();
     assert_has(&mistake.failed(2), &["https://"]);
 }
@@ -96,7 +98,10 @@ fn get_shows_what_a_hosts_model_sees() {
         &["GREET Ada 2 times", "Try !\u{2060}`echo", "): 7"],
     );
     let refused = seen(&["get", "count", "up_to=3", "--for", "opencode"]);
-    assert_has(&refused, &["`up_to`", "placeholders", ": 3"]);
+    assert_has(
+        &refused,
+        &["`up_to`", "placeholders", "Call the tool", ": 3"],
+    );
     let unasked = server(&["get", "ask", "--for", "qwen-code"])
         .run()
         .failed(1);
