@@ -45,7 +45,7 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[doc(inline)]
-pub use mcp_prompt_macros::{Arguments, Choice, prompt};
+pub use mcp_prompt_macros::{Arguments, Choice, prompt, prompts};
 #[doc(inline)]
 pub use mcp_prompt_runtime::*;
 

@@ -37,6 +37,30 @@ pub fn folded_letters(text: &str) -> impl Iterator<Item = char> {
         .flat_map(char::to_lowercase)
 }
 
+/// Whether two texts fold to the same, as far as a constant can tell: only ASCII is folded. The
+/// punctuation of a list is ignored too.
+pub const fn is_alike_in_ascii(one: &str, other: &str) -> bool {
+    const fn significant(mut bytes: &[u8]) -> &[u8] {
+        while let [
+            b'-' | b'_' | b'"' | b'\'' | b'[' | b']' | b',' | ..=b' ',
+            rest @ ..,
+        ] = bytes
+        {
+            bytes = rest;
+        }
+        bytes
+    }
+    let (mut one, mut other) = (one.as_bytes(), other.as_bytes());
+    loop {
+        match (significant(one), significant(other)) {
+            ([a, after_a @ ..], [b, after_b @ ..]) if a.eq_ignore_ascii_case(b) => {
+                (one, other) = (after_a, after_b);
+            }
+            (one, other) => return one.is_empty() && other.is_empty(),
+        }
+    }
+}
+
 /// At most the first 128 bytes, for quoting a name that a caller sent.
 pub fn clipped(text: &str) -> &str {
     let clip = (0..=LONGEST_COMPARED).rev().find_map(|end| text.get(..end));

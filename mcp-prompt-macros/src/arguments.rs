@@ -5,6 +5,7 @@ use quote::quote;
 use syn::{Data, DataStruct, DeriveInput, Fields, GenericParam};
 
 use crate::{
+    foreign_attributes,
     keys::{CRATE, Keys},
     mistakes::Mistakes,
     parameter::{self, Parameter},
@@ -46,7 +47,9 @@ pub fn expand(item: &DeriveInput) -> TokenStream {
     };
     let parameters: Vec<_> = fields.named.iter().enumerate().map(field).collect();
     parameter::check_names(&parameters, &mut mistakes);
-    let implementation = tokens::scoped(&krate, &implementation(item, &parameters, &mistakes));
+    let checks = foreign_attributes::check(&item.attrs, fields.named.iter(), &mut mistakes);
+    let implementation = implementation(item, &parameters, &mistakes);
+    let implementation = tokens::scoped(&krate, &quote!(#implementation #checks));
     quote!(#mistakes #implementation)
 }
 
@@ -59,7 +62,7 @@ fn implementation(
     let (generics, lifetimes, bounds) = item.generics.split_for_impl();
     let borrowing = tokens::with_lifetimes(&lifetimes, "__request");
     let [prompt, reader, outer] = ["prompt", "reader", "outer"].map(local);
-    let declarations = parameter::declarations(parameters);
+    let declarations = tokens::with_self_type(parameter::declarations(parameters, None), name);
     let reads = parameter::reads(parameters, &quote!(#reader));
     let fields = parameters.iter().map(|parameter| &parameter.pattern);
     let values = parameters.iter().map(Parameter::value);

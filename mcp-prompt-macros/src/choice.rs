@@ -1,5 +1,6 @@
 //! `#[derive(Choice)]`.
 
+use mcp_prompt_checks::spelling::folded;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DeriveInput, Fields, LitStr, Variant, ext::IdentExt};
@@ -10,7 +11,11 @@ use crate::{
     tokens,
 };
 
-const ENUM_KEYS: [Known; 2] = [once("rename_all", "rename_all = \"snake_case\""), CRATE];
+const ENUM_KEYS: [Known; 3] = [
+    once("rename_all", "rename_all = \"snake_case\""),
+    once("display", "display = false"),
+    CRATE,
+];
 const VARIANT_KEYS: [Known; 2] = [
     once("rename", "rename = \"name\""),
     repeated("alias", "alias = \"name\""),
@@ -46,6 +51,8 @@ pub fn expand(item: &DeriveInput) -> TokenStream {
     let mut keys = Keys::of_attributes(&item.attrs, "choice", &ENUM_KEYS, &mut mistakes);
     let krate = keys.krate(&mut mistakes);
     let style = style(keys.string("rename_all", &mut mistakes), &mut mistakes);
+    let has_own_display =
+        keys.names().any(|key| key == "display") && keys.flag("display", &mut mistakes).is_none();
     let variants: Vec<_> = match &item.data {
         Data::Enum(data) if !data.variants.is_empty() => data.variants.iter().collect(),
         Data::Enum(_) => {
@@ -67,9 +74,14 @@ pub fn expand(item: &DeriveInput) -> TokenStream {
             fields => mistakes.at(fields, "a `Choice` variant cannot have fields; remove them, or read the enum with `#[arg(serde)]`"),
         }
     }
-    check_collisions(&units, &mut mistakes);
-    let implementation =
-        tokens::scoped(&krate, &implementation(item, &units, mistakes.count() > 0));
+    let spellings = units.iter().map(|(_, spellings)| spellings).enumerate();
+    check_spellings(
+        spellings.flat_map(|(at, all)| all.iter().map(move |one| (at, one))),
+        &mut mistakes,
+    );
+    let mut implementation = implementation(item, &units, mistakes.count() > 0);
+    implementation.extend((!has_own_display).then(|| display(item)));
+    let implementation = tokens::scoped(&krate, &implementation);
     quote!(#mistakes #implementation)
 }
 
@@ -122,26 +134,25 @@ fn styled(name: &str, (_, separator, first, rest): Style) -> String {
     words.collect::<Vec<_>>().join(separator)
 }
 
-fn check_collisions(units: &[(&syn::Ident, Vec<LitStr>)], mistakes: &mut Mistakes) {
+/// Reports spellings that callers could not tell apart. Each comes with its choice's position.
+pub fn check_spellings<'a>(
+    spellings: impl Iterator<Item = (usize, &'a LitStr)>,
+    mistakes: &mut Mistakes,
+) {
     let mut seen = std::collections::HashMap::new();
-    for (variant, spellings) in units {
-        for spelling in spellings {
-            let text = spelling.value();
-            let letters = text.chars().filter(|&c| {
-                !matches!(c, '-' | '_' | '\u{2010}'..='\u{2014}') && !c.is_whitespace()
-            });
-            let folded: String = letters.flat_map(char::to_lowercase).collect();
-            if folded.is_empty() {
-                mistakes.at(
-                    spelling,
-                    "a choice needs more than spaces, `-` and `_`, which are ignored",
-                );
-            } else if let Some((_, earlier)) = seen
-                .insert(folded, (variant, text.clone()))
-                .filter(|(owner, _)| *owner != variant)
-            {
-                mistakes.at(spelling, format!("`{text}` and `{earlier}` are the same choice, since case, spaces, `-` and `_` are ignored; rename one"));
-            }
+    for (choice, spelling) in spellings {
+        let text = spelling.value();
+        if folded(&text).is_empty() {
+            let message = "a choice needs more than spaces, `-` and `_`, which are ignored";
+            mistakes.at(spelling, message);
+        } else if let Some((other, earlier)) = seen.insert(folded(&text), (choice, text.clone()))
+            && other != choice
+        {
+            let message = format!(
+                "`{text}` and `{earlier}` are the same choice, \
+                 since case, spaces, `-` and `_` are ignored; rename one"
+            );
+            mistakes.at(spelling, message);
         }
     }
 }
@@ -187,8 +198,13 @@ fn implementation(
                 __mcp::parse_choice(__text)
             }
         }
+    }
+}
 
-        impl #generics ::core::fmt::Display for #target {
+fn display(item: &DeriveInput) -> TokenStream {
+    let (name, (generics, parameters, bounds)) = (&item.ident, item.generics.split_for_impl());
+    quote! {
+        impl #generics ::core::fmt::Display for #name #parameters #bounds {
             fn fmt(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 __formatter.pad(__mcp::Choice::name(self))
             }

@@ -5,6 +5,7 @@
 
 mod arguments;
 mod choice;
+mod foreign_attributes;
 mod keys;
 mod mistakes;
 mod parameter;
@@ -24,6 +25,13 @@ use proc_macro::TokenStream;
 #[proc_macro_attribute]
 pub fn prompt(keys: TokenStream, item: TokenStream) -> TokenStream {
     prompt::expand(keys.into(), item.into()).into()
+}
+
+/// Makes the `#[prompt]` methods of an `impl` MCP prompts. `&self` is the server's state of that
+/// type. They stay ordinary methods.
+#[proc_macro_attribute]
+pub fn prompts(keys: TokenStream, item: TokenStream) -> TokenStream {
+    prompt::methods::expand(keys.into(), item.into()).into()
 }
 
 /// Makes an enum of unit variants an argument, with `FromStr`, `Display` and completion.

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+pub use mcp_prompt_checks::spelling::nearest;
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
@@ -42,20 +43,16 @@ impl ToTokens for Mistakes {
     }
 }
 
-/// The name that `typed` most likely meant, if any is close.
-pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = typed.to_lowercase();
-    let scored = names
-        .into_iter()
-        .map(|name| (strsim::jaro_winkler(&typed, name), name));
-    let best = scored.max_by(|a, b| a.0.total_cmp(&b.0));
-    best.filter(|&(likeness, _)| likeness > 0.8)
-        .map(|(_, name)| name)
-}
-
 /// What to write instead of `typed`: the nearest name, or else all of them.
 pub fn advice(typed: &str, names: &[&str]) -> String {
-    match nearest(typed, names.iter().copied()) {
+    // A name that was cut short, such as `snake` for `snake_case`, is no slip of the hand.
+    let longer = || {
+        names
+            .iter()
+            .copied()
+            .find(|name| typed.len() > 2 && name.starts_with(typed))
+    };
+    match nearest(typed, names.iter().copied()).or_else(longer) {
         Some(name) => format!("did you mean `{name}`?"),
         None if names.is_empty() => "there are none".to_owned(),
         None => format!("expected one of `{}`", names.join("`, `")),

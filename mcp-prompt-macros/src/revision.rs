@@ -7,6 +7,8 @@ use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
 use sha2::{Digest, Sha256};
 use syn::Lit;
 
+use crate::tokens::is_mark;
+
 /// Keywords after which parentheses are a tuple, not a call.
 const BEFORE_EXPRESSION: [&str; 10] = [
     "return", "break", "in", "let", "match", "if", "while", "for", "mut", "as",
@@ -36,10 +38,6 @@ fn flat(tokens: TokenStream) -> Vec<TokenTree> {
         other => vec![other],
     };
     tokens.into_iter().flat_map(open).collect()
-}
-
-fn is(tree: &TokenTree, mark: char) -> bool {
-    matches!(tree, TokenTree::Punct(punct) if punct.as_char() == mark)
 }
 
 #[derive(Default)]
@@ -103,7 +101,7 @@ impl Words {
                     '|' if punct.spacing() == Spacing::Alone && is_leading_vert(trees, at) => {}
                     // `a && b` is not `a & &b`.
                     '&' if punct.spacing() == Spacing::Joint
-                        && next.is_some_and(|next| is(next, '&'))
+                        && next.is_some_and(|next| is_mark(next, '&'))
                         && self.follows_operand() =>
                     {
                         self.push("&&");
@@ -129,11 +127,11 @@ impl Words {
         if open == "{" {
             drop_semicolon_after_jump(&mut inner);
             let is_arm = self.ends_with(&["=", ">"]);
-            let is_closure =
-                self.ends_with(&["|"]) && next.is_none_or(|next| is(next, ',') || is(next, ';'));
+            let is_closure = self.ends_with(&["|"])
+                && next.is_none_or(|next| is_mark(next, ',') || is_mark(next, ';'));
             if (is_arm || is_closure)
                 && !inner.is_empty()
-                && !inner.iter().any(|tree| is(tree, ';'))
+                && !inner.iter().any(|tree| is_mark(tree, ';'))
             {
                 self.add_all(&inner);
                 if is_arm {
@@ -146,7 +144,7 @@ impl Words {
             && !self.follows_operand()
             && inner
                 .iter()
-                .position(|tree| is(tree, ','))
+                .position(|tree| is_mark(tree, ','))
                 .is_some_and(|at| at + 1 == inner.len());
         self.push(open);
         self.add_all(&inner);
@@ -158,20 +156,20 @@ impl Words {
 /// Whether this is the optional `|` before the first pattern of a match arm.
 fn is_leading_vert(trees: &[TokenTree], at: usize) -> bool {
     let pattern = trees[at..]
-        .split(|tree| is(tree, ','))
+        .split(|tree| is_mark(tree, ','))
         .next()
         .unwrap_or_default();
     let has_arrow = |trees: &[TokenTree]| {
         trees
             .windows(2)
-            .any(|pair| is(&pair[0], '=') && is(&pair[1], '>'))
+            .any(|pair| is_mark(&pair[0], '=') && is_mark(&pair[1], '>'))
     };
     // In `A { .. } | B => ..` the braces end a pattern, not an arm.
     let before = trees[..at]
-        .rsplit(|tree| is(tree, ','))
+        .rsplit(|tree| is_mark(tree, ','))
         .next()
         .unwrap_or_default();
-    let follows_block = matches!(before, [.., equals, arrow, TokenTree::Group(_)] if is(equals, '=') && is(arrow, '>'));
+    let follows_block = matches!(before, [.., equals, arrow, TokenTree::Group(_)] if is_mark(equals, '=') && is_mark(arrow, '>'));
     (before.is_empty() || follows_block) && has_arrow(pattern)
 }
 
@@ -182,10 +180,10 @@ fn drop_semicolon_after_jump(block: &mut Vec<TokenTree>) {
     };
     let is_jump = |tree: &TokenTree| matches!(tree, TokenTree::Ident(word) if word == "return" || word == "break" || word == "continue");
     let statement = before
-        .rsplit(|tree| is(tree, ';'))
+        .rsplit(|tree| is_mark(tree, ';'))
         .next()
         .unwrap_or_default();
-    if is(last, ';') && statement.iter().any(is_jump) {
+    if is_mark(last, ';') && statement.iter().any(is_jump) {
         block.pop();
     }
 }

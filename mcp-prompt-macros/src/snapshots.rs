@@ -75,6 +75,19 @@ fn template_prompt() {
 }
 
 #[test]
+fn methods() {
+    let item = quote! {
+        impl Incidents {
+            #[prompt]
+            async fn explain(&self, #[arg(complete = self.ids(Self::MOST))] id: u64) -> String {
+                body()
+            }
+        }
+    };
+    assert_snapshot("methods", crate::prompt::methods::expand(quote!(), item));
+}
+
+#[test]
 fn derives() {
     let choice = parse_quote! {
         enum Language { Rust, #[choice(rename = "c++", alias = "cpp")] Cpp }

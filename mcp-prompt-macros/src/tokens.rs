@@ -28,10 +28,10 @@ pub fn scoped(krate: &TokenStream, items: &TokenStream) -> TokenStream {
     }
 }
 
-/// Fails the build at `span` if the constant `sentence`, a `Sentence`, has text.
-pub fn const_check(span: Span, sentence: &TokenStream) -> TokenStream {
+/// Fails the build at `span` if the constant `error`, a `ConstError`, has text.
+pub fn const_check(span: Span, error: &TokenStream) -> TokenStream {
     quote_spanned! {span=>
-        const _: () = if let ::core::option::Option::Some(__text) = #sentence.text() {
+        const _: () = if let ::core::option::Option::Some(__text) = #error.text() {
             ::core::panic!("{}", __text)
         };
     }
@@ -57,6 +57,28 @@ pub fn string(expr: &Expr) -> Option<&LitStr> {
         Lit::Str(string) => Some(string),
         _ => None,
     }
+}
+
+/// Whether a path is spelt as a constant's is.
+pub fn is_constant(expr: &Expr) -> bool {
+    let Expr::Path(path) = ungrouped(expr) else {
+        return false;
+    };
+    let name = path.path.segments.last().map(|last| last.ident.to_string());
+    name.is_some_and(|name| !name.contains(char::is_lowercase))
+}
+
+/// The expression, if it is text that constant evaluation can read.
+pub fn constant_text(expr: &Expr) -> Option<&Expr> {
+    (string(expr).is_some() || is_constant(expr)).then_some(expr)
+}
+
+pub fn is_word(tree: &TokenTree, word: &str) -> bool {
+    matches!(tree, TokenTree::Ident(ident) if ident == word)
+}
+
+pub fn is_mark(tree: &TokenTree, mark: char) -> bool {
+    matches!(tree, TokenTree::Punct(punct) if punct.as_char() == mark)
 }
 
 /// The expression of each `#[doc = ..]`.
@@ -101,24 +123,44 @@ pub fn mention(leaves: &[TokenTree], name: &str) -> Option<Span> {
 
 /// The tokens with each lifetime but `'static` renamed, for use outside the item that declares it.
 pub fn with_lifetimes(tokens: impl ToTokens, name: &str) -> TokenStream {
-    let mut after_quote = false;
-    let rename = |tree: TokenTree| {
-        let is_lifetime = std::mem::replace(
-            &mut after_quote,
-            matches!(&tree, TokenTree::Punct(punct) if punct.as_char() == '\''),
-        );
+    replace_words(tokens, &|before, word, _| {
+        let is_lifetime = before.is_some_and(|before| is_mark(before, '\''));
+        (is_lifetime && word != "static").then(|| Ident::new(name, word.span()).to_token_stream())
+    })
+}
+
+/// The tokens with `Self` spelt out, for use outside the `impl`.
+pub fn with_self_type(tokens: impl ToTokens, ty: &impl ToTokens) -> TokenStream {
+    replace_words(tokens, &|_, word, _| {
+        // Errors then point at the `Self`.
+        let locate = |mut tree: TokenTree| {
+            tree.set_span(tree.span().located_at(word.span()));
+            tree
+        };
+        (word == "Self").then(|| ty.to_token_stream().into_iter().map(locate).collect())
+    })
+}
+
+type Replace<'a> =
+    dyn Fn(Option<&TokenTree>, &Ident, Option<&TokenTree>) -> Option<TokenStream> + 'a;
+
+/// Replaces identifiers at any depth. `replace` also gets the tokens before and after each.
+pub fn replace_words(tokens: impl ToTokens, replace: &Replace<'_>) -> TokenStream {
+    let trees = Vec::from_iter(tokens.into_token_stream());
+    let mut replaced = Vec::new();
+    for (at, tree) in trees.iter().enumerate() {
         match tree {
-            TokenTree::Ident(ident) if is_lifetime && ident != "static" => {
-                Ident::new(name, ident.span()).into()
-            }
+            TokenTree::Ident(word) => match replace(trees[..at].last(), word, trees.get(at + 1)) {
+                Some(new) => replaced.extend(new),
+                None => replaced.push(tree.clone()),
+            },
             TokenTree::Group(group) => {
-                let mut renamed =
-                    Group::new(group.delimiter(), with_lifetimes(group.stream(), name));
-                renamed.set_span(group.span());
-                renamed.into()
+                let mut new = Group::new(group.delimiter(), replace_words(group.stream(), replace));
+                new.set_span(group.span());
+                replaced.push(new.into());
             }
-            other => other,
+            other => replaced.push(other.clone()),
         }
-    };
-    tokens.into_token_stream().into_iter().map(rename).collect()
+    }
+    replaced.into_iter().collect()
 }

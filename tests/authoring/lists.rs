@@ -59,11 +59,11 @@ async fn json_then_lines_then_commas() {
     let cases = [
         (
             r#"["a, b", " c ", "", null, 1.50, true, {"k": 1}]"#,
-            r#"a, b|c|1.50|true|{"k": 1}"#,
+            r#"a, b| c ||1.50|true|{"k": 1}"#,
         ),
         (
             r#"["say \"hi\"", "plain", "\u00e4\n"]"#,
-            "say \"hi\"|plain|ä",
+            "say \"hi\"|plain|ä\n",
         ),
         ("a, b\nc\r\n\r\n d \r", "a, b|c|d"),
         ("a, b,,c,\n", "a|b|c"),
@@ -114,7 +114,7 @@ async fn items_are_checked() {
         "nested more than 128 deep",
     )
     .await;
-    refuses(&server, "texts", &[r#"["\ud800"]"#], "not valid Unicode").await;
+    accepts(&server, "texts", &[(r#"["a\ud83d"]"#, "a\u{fffd}")]).await;
 }
 
 #[tokio::test]
@@ -153,7 +153,7 @@ async fn what_is_nearly_an_array_never_gives_broken_items() {
         "\u{feff}[\"a\",\"b\"]",
     ];
     accepts(&server, "texts", &texts.map(|text| (text, "a|b"))).await;
-    let broken = ["['a', 'b']", "[“a”, “b”]", r#"["a" "b"]"#];
+    let broken = ["['a', 'b]", "[“a”, “b”]", r#"["a" "b"]"#];
     refuses(&server, "texts", &broken, "looks like a JSON array").await;
 
     let numbers = ["[1,2,]", "['1', '2']", "1,\n2,\n", "[01, 02]"];
@@ -173,4 +173,45 @@ async fn a_quoted_item_is_not_cut_at_its_comma() {
     refuses(&server, "texts", &[r#""Doe, Jane", Ada"#], "inside quotes").await;
     let cases = [(r#"27", 32""#, r#"27"|32""#), (r#""a", "b""#, r#""a"|"b""#)];
     accepts(&server, "texts", &cases).await;
+}
+
+#[prompt]
+fn owned(v: Vec<String>) -> String {
+    format!("{v:?}")
+}
+
+#[prompt]
+fn indented(#[arg(default = ["  a", ""], validate = is_short)] v: Vec<&str>) -> String {
+    format!("{v:?}")
+}
+
+fn is_short(lines: &[&str]) -> Result<(), &'static str> {
+    (lines.len() < 3).then_some(()).ok_or("must be short")
+}
+
+#[tokio::test]
+async fn the_text_in_a_json_list_is_kept_as_sent() {
+    let server = serve(module_path!());
+    let code = r#"["def f():", "    return 1", ""]"#;
+    accepts(&server, "owned", &[(code, code)]).await;
+    accepts(&server, "texts", &[(code, "def f():|    return 1|")]).await;
+    accepts(&server, "numbers", &[(r#"[" 1 ", ""]"#, "[1]")]).await;
+    accepts(&server, "indented", &[("", r#"["  a", ""]"#)]).await;
+    refuses(&server, "indented", &["a, b, c"], "must be short").await;
+    let schema = crate::find(&server, "indented").input_schema();
+    assert_eq!(schema["properties"]["v"]["default"][0], "  a");
+}
+
+#[tokio::test]
+async fn a_list_of_python_or_javascript_is_read() {
+    let cases = [
+        ("['a', 'b']", "a|b"),
+        ("[ 'a',\n  'b', ]", "a|b"),
+        (r#"['a, b', "it's", 'say "hi"']"#, r#"a, b|it's|say "hi""#),
+        (r"['it\'s', ' a\tb', '\xe4\\']", "it's| a\tb|ä\\"),
+        ("['a,]']", "a,]"),
+        ("[a, b]", "a|b"),
+        ("[WIP]", "[WIP]"),
+    ];
+    accepts(&serve(module_path!()), "texts", &cases).await;
 }

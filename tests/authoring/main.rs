@@ -1,15 +1,20 @@
 //! What authors write, tested through an in-process server.
 
 mod builder;
+mod choices;
+mod cloned;
 mod completion;
 mod descriptors;
+mod doc_comments;
 mod flatten;
 mod indexed;
 mod injection;
 mod lists;
+mod methods;
 mod properties;
 mod ranking;
 mod results;
+mod serde_limits;
 mod serde_values;
 mod spellings;
 mod templates;

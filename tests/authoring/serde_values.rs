@@ -60,7 +60,7 @@ fn tree(#[arg(serde)] v: Tree) -> String {
 #[tokio::test]
 async fn json_or_bare_text() {
     let server = serve(module_path!());
-    accepts(&server, "window", &[(r#" {"hours": 30} "#, "30 None")]).await;
+    accepts(&server, "window", &[(r#" {"hours": 20} "#, "20 None")]).await;
     accepts(
         &server,
         "windows",
@@ -77,6 +77,7 @@ async fn json_or_bare_text() {
             ("bare", "bare"),
             ("\"quoted\"", "quoted"),
             ("42", "42"),
+            (r#""a\ud83d""#, "a\u{fffd}"),
             ("[WIP] x", "[WIP] x"),
         ],
     )
@@ -144,13 +145,13 @@ async fn choices_come_in_declaration_order() {
 }
 
 #[test]
-fn the_schema_promises_only_what_serde_enforces() {
+fn the_schema_has_the_declared_limits() {
     let server = serve(module_path!());
     let schema = find(&server, "window").input_schema();
     let hours = &schema["properties"]["v"]["properties"]["hours"];
     assert_eq!(
         *hours,
-        json!({"type": "integer", "format": "uint32", "minimum": 0})
+        json!({"type": "integer", "format": "uint32", "minimum": 0, "maximum": 24})
     );
 
     let schema = find(&server, "tree").input_schema();

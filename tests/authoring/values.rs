@@ -381,3 +381,44 @@ async fn a_choice_completes_under_any_separator() {
         assert_eq!(found, ["type-script"]);
     }
 }
+
+#[derive(Choice, Debug)]
+enum Sink {
+    File,
+    Null,
+}
+
+echo! {
+    maybe_flag(Option<bool>);
+    maybe_language(Option<Language>);
+    maybe_address(Option<IpAddr>);
+    maybe_texts(Option<Vec<String>>);
+    maybe_json(#[arg(serde)] Option<serde_json::Value>);
+    maybe_sink(Option<Sink>);
+    maybe_path(Option<PathBuf>);
+}
+
+#[tokio::test]
+async fn null_means_not_given_unless_it_is_a_value() {
+    let server = serve(module_path!());
+    for name in [
+        "aliased",
+        "maybe_flag",
+        "maybe_language",
+        "maybe_address",
+        "maybe_texts",
+        "maybe_json",
+    ] {
+        accepts(&server, name, &[("null", "None"), (" NULL\n", "None")]).await;
+    }
+    for (name, expected) in [
+        ("defaulted", "7"),
+        ("maybe_text", "Some(\"null\")"),
+        ("text_default", "\"null\""),
+        ("maybe_path", "Some(\"null\")"),
+        ("maybe_sink", "Some(Null)"),
+    ] {
+        accepts(&server, name, &[("null", expected)]).await;
+    }
+    refuses(&server, "integer", &["null"], "must be a whole number").await;
+}

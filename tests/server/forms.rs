@@ -263,3 +263,95 @@ async fn formats_and_patterns_are_checked() {
         assert_eq!(answered(&server, json!({field: bad})).await, None);
     }
 }
+
+#[tokio::test]
+async fn limits_that_a_form_cannot_show_are_enforced() {
+    #[derive(Debug, Deserialize, JsonSchema)]
+    #[expect(dead_code, reason = "read through `Debug`")]
+    struct Order {
+        #[schemars(extend("exclusiveMinimum" = 0, "exclusiveMaximum" = 10))]
+        count: Option<i32>,
+        #[schemars(extend("exclusiveMinimum" = 0, "multipleOf" = 0.1))]
+        price: Option<f64>,
+        #[schemars(range(max = u64::MAX))]
+        bytes: Option<u64>,
+        #[schemars(range(max = 9_007_199_254_740_992_u64))]
+        id: Option<u64>,
+        #[schemars(extend("uniqueItems" = true))]
+        levels: Option<Vec<Level>>,
+    }
+    let server = asking::<Order>();
+    let shown = &schema(&server).await["properties"];
+    assert_eq!(
+        shown["count"],
+        json!({"type": "integer", "minimum": 1, "maximum": 9})
+    );
+    assert_eq!(shown["price"], json!({"type": "number", "minimum": 0}));
+    assert_eq!(shown["bytes"], json!({"type": "integer", "minimum": 0}));
+    for (field, good, bad) in [
+        ("count", json!(1), json!(-7)),
+        ("count", json!(9), json!(10)),
+        ("price", json!(0.3), json!(0)),
+        ("price", json!(2), json!(0.25)),
+        ("bytes", json!(u64::MAX), json!(-1)),
+        ("id", json!(1_u64 << 53), json!((1_u64 << 53) + 1)),
+        ("levels", json!(["low", "mid"]), json!(["low", "low"])),
+    ] {
+        assert!(
+            answered(&server, json!({field: good})).await.is_some(),
+            "{good}"
+        );
+        assert_eq!(answered(&server, json!({field: bad})).await, None, "{bad}");
+    }
+}
+
+#[tokio::test]
+async fn formats_are_those_of_json_schema() {
+    #[derive(Debug, Deserialize, JsonSchema)]
+    #[expect(dead_code, reason = "read through `Debug`")]
+    struct Meeting {
+        #[schemars(email)]
+        email: Option<String>,
+        #[schemars(extend("format" = "date"))]
+        day: Option<String>,
+        #[schemars(extend("format" = "date-time"))]
+        time: Option<String>,
+    }
+    let server = asking::<Meeting>();
+    let cases: [(_, &[_], &[_]); 3] = [
+        (
+            "email",
+            &["a.b+c@d-e.co", r#""a b"@c.co"#, "a@[127.0.0.1]"],
+            &[
+                "Eve <a@b.co>",
+                "<a@b.co>",
+                "a..b@c.co",
+                "a@b.co\n",
+                "a@-b.co",
+                "a@b.co, c@d.co",
+            ],
+        ),
+        (
+            "day",
+            &["2000-02-29"],
+            &["1900-02-29", "20260728", "2026-7-28", "2026-13-01"],
+        ),
+        (
+            "time",
+            &["2026-07-28t10:00:00.5z", "2026-07-28T10:00:00-05:30"],
+            &[
+                "2026-07-28 10:00:00Z",
+                "2026-07-28T10:00Z",
+                "2026-07-28T10:00:00",
+                "2026-07-28T10:00:00+02",
+                "2026-07-28T10:00:00+02:00[Europe/Oslo]",
+            ],
+        ),
+    ];
+    for (field, good, bad) in cases {
+        for text in good.iter().chain(bad) {
+            let is_taken = answered(&server, json!({field: text})).await.is_some();
+            assert_eq!(is_taken, good.contains(text), "{text:?}");
+        }
+    }
+}

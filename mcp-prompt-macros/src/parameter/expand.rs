@@ -7,10 +7,18 @@ use syn::{Expr, Lit, spanned::Spanned};
 use super::{Parameter, Reading, hook, range};
 use crate::tokens::{self, local};
 
-/// Statements that add the parameters to `__prompt`, and bind the slot of each.
-pub fn declarations(parameters: &[Parameter]) -> TokenStream {
+/// Statements that add the parameters to `__prompt`, and keep the binding of each. In an `impl`,
+/// `receiver` is the expression that gives hooks their `self`.
+pub fn declarations(parameters: &[Parameter], receiver: Option<&TokenStream>) -> TokenStream {
     let declarations = parameters.iter().map(Parameter::declaration);
-    let hook = |own: &Parameter| Some(hook::expand(own, own.complete.as_ref()?, parameters));
+    let hook = |own: &Parameter| {
+        Some(hook::expand(
+            own,
+            own.complete.as_ref()?,
+            parameters,
+            receiver,
+        ))
+    };
     let hooks = parameters
         .iter()
         .filter(|own| own.name.is_some())
@@ -21,8 +29,8 @@ pub fn declarations(parameters: &[Parameter]) -> TokenStream {
 /// Statements that bind the value of each parameter, given `reader`, a `&mut Reader`.
 pub fn reads(parameters: &[Parameter], reader: &TokenStream) -> TokenStream {
     let read = |parameter: &Parameter| {
-        let (cfgs, slot, value) = (&parameter.cfgs, parameter.slot(), parameter.value());
-        quote!(#(#cfgs)* let #value = #slot.read(#reader);)
+        let (cfgs, binding, value) = (&parameter.cfgs, parameter.binding(), parameter.value());
+        quote!(#(#cfgs)* let #value = #binding.read(#reader);)
     };
     parameters.iter().map(read).collect()
 }
@@ -34,7 +42,7 @@ pub fn shape(parameters: &[Parameter]) -> TokenStream {
         Some(quote!(#(#cfgs)* #shape))
     });
     quote!({
-        use __mcp::Otherwise as _;
+        use __mcp::TypeDefaults as _;
         __mcp::Shape::Many(&[#(#shapes),*])
     })
 }
@@ -45,27 +53,28 @@ pub fn uniqueness(parameters: &[Parameter], all: &TokenStream) -> Option<TokenSt
     let last = parameters.iter().rfind(is_unseen)?;
     Some(tokens::const_check(
         last.pattern.span(),
-        &quote!(#all.check_unique(&#all)),
+        &quote!(#all.check_unique()),
     ))
 }
 
 impl Parameter {
     fn declaration(&self) -> TokenStream {
         let Self { cfgs, ty, .. } = self;
-        let (prompt, slot) = (local("prompt"), self.slot());
+        let (prompt, binding) = (local("prompt"), self.binding());
         if self.is_flattened() {
             let declare = quote_spanned!(ty.span()=> __mcp::probe::<#ty>().flatten);
-            return quote!(#(#cfgs)* let #slot = #declare(&mut #prompt););
+            return quote!(#(#cfgs)* let #binding = #declare(&mut #prompt););
         }
         let (probe, keys) = (self.probe(), self.keys());
         let assertion = self
             .range
             .as_ref()
             .and_then(|bounds| range::assertion(bounds, self.default.as_ref()));
-        let assertion = assertion.map(|assertion| quote!(#(#cfgs)* #assertion));
+        let checks = assertion.into_iter().chain(self.default_among_choices());
+        let checks = checks.map(|check| quote!(#(#cfgs)* #check));
         quote! {
-            #(#cfgs)* let #slot = #probe #keys.declare(&mut #prompt);
-            #assertion
+            #(#cfgs)* let #binding = #probe #keys.declare(&mut #prompt);
+            #(#checks)*
         }
     }
 
@@ -76,15 +85,15 @@ impl Parameter {
         let as_argument = self.arg.map(|span| quote_spanned!(span=> .argument()));
         let name = &self.name;
         match &self.reading {
-            Reading::Unknown => quote!(#peeled.excused().leaf("")),
+            Reading::Invalid => quote!(#peeled.invalid().leaf("")),
             _ if name.is_none() => {
                 quote_spanned!(self.pattern.span()=> #peeled #as_argument.unnamed())
             }
             Reading::Serde => quote_spanned!(ty.span()=> #peeled #as_argument.serde(#name)),
             Reading::Parse(parse) => {
                 let text = tokens::local_at("text", parse.span());
-                let verdict = verdict(parse, &text);
-                quote_spanned!(parse.span()=> #peeled #as_argument.parse(#name, |#text| #verdict))
+                let call = call_author(parse, &text);
+                quote_spanned!(parse.span()=> #peeled #as_argument.parse(#name, |#text| #call))
             }
             Reading::ByType | Reading::Flatten => {
                 quote_spanned!(ty.span()=> #peeled #as_argument.leaf(#name))
@@ -116,14 +125,17 @@ impl Parameter {
         }
         if let Some(validate) = &self.validate {
             let value = tokens::local_at("value", validate.span());
-            let verdict = verdict(validate, &value);
-            calls.extend(quote_spanned!(validate.span()=> .validate(|_, #value| #verdict)));
+            let call = call_author(validate, &value);
+            calls.extend(quote_spanned!(validate.span()=> .validate(|#value| #call)));
         }
         calls.extend(
             self.default
                 .as_ref()
                 .map(|default| self.default_call(default)),
         );
+        if let Some(names) = &self.choices {
+            calls.extend(quote_spanned!(names.span()=> .choices(&#names)));
+        }
         calls
     }
 
@@ -150,7 +162,7 @@ impl Parameter {
             quote!(text)
         };
         let value = local("value");
-        quote_spanned!(span=> .default(|_| #make, |#value| __mcp::Show::of(#value).#show(#value)))
+        quote_spanned!(span=> .default(|| #make, |#value| __mcp::Show::of(#value).#show(#value)))
     }
 
     fn shape(&self) -> Option<TokenStream> {
@@ -161,10 +173,19 @@ impl Parameter {
         let name = self.name.as_ref()?;
         let optional = match self.default {
             Some(_) => quote!(true),
-            None => quote!(__mcp::TypeOf::<#ty>::OPTIONAL),
+            None => quote!(__mcp::TypeOf::<#ty>::IS_OPTION),
+        };
+        let choices = match self.choices_constant() {
+            Some(choices) => quote!(::core::option::Option::Some(#choices)),
+            None => quote!(::core::option::Option::None),
         };
         Some(quote! {
-            __mcp::Shape::One { name: #name, optional: #optional, injected: __mcp::TypeOf::<#ty>::INJECTED }
+            __mcp::Shape::One(__mcp::Parameter {
+                name: #name,
+                is_optional: #optional,
+                is_injected: __mcp::TypeOf::<#ty>::IS_INJECTED,
+                choices: #choices,
+            })
         })
     }
 }
@@ -188,7 +209,7 @@ fn infers(call: &Expr) -> bool {
 }
 
 /// Calls the author's `parse` or `validate`, and words its error.
-fn verdict(function: &Expr, input: &syn::Ident) -> TokenStream {
+fn call_author(function: &Expr, input: &syn::Ident) -> TokenStream {
     let span = function.span();
 
     // A function is called directly, so that `&String` can coerce to `&str`.
@@ -197,5 +218,5 @@ fn verdict(function: &Expr, input: &syn::Ident) -> TokenStream {
         Expr::Path(_) => quote_spanned!(span=> #function(#input)),
         _ => quote_spanned!(span=> (#function)(#input)),
     };
-    quote_spanned!(span=> __mcp::authors_verdict(#call))
+    quote_spanned!(span=> __mcp::author_error(#call))
 }

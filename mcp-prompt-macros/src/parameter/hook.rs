@@ -1,22 +1,27 @@
 //! Expanding `complete = EXPR`.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::{Expr, spanned::Spanned};
 
 use super::Parameter;
 use crate::tokens::{self, local};
 
 /// Gives `own` its hook. Only the parameters that the expression names are read for it.
-pub fn expand(own: &Parameter, expr: &Expr, all: &[Parameter]) -> TokenStream {
+pub fn expand(
+    own: &Parameter,
+    expr: &Expr,
+    all: &[Parameter],
+    receiver: Option<&TokenStream>,
+) -> TokenStream {
     let [prompt, call, typed, sink] = ["prompt", "call", "typed", "sink"].map(local);
     let leaves = tokens::leaves(expr);
     let is_named = |other: &&Parameter| other.index != own.index && other.is_named_in(&leaves);
     let (mut shares, mut peeks) = (TokenStream::new(), TokenStream::new());
     for other in all.iter().filter(is_named) {
-        let (cfgs, slot, pattern) = (&other.cfgs, other.slot(), &other.pattern);
-        shares.extend(quote!(#(#cfgs)* let #slot = #slot.share();));
-        peeks.extend(quote!(#(#cfgs)* let #pattern = #slot.peek(#call)?;));
+        let (cfgs, binding, pattern) = (&other.cfgs, other.binding(), &other.pattern);
+        shares.extend(quote!(#(#cfgs)* let #binding = #binding.share();));
+        peeks.extend(quote!(#(#cfgs)* let #pattern = #binding.peek(#call)?;));
     }
     // rustc suggests a misspelt name only if it is in scope.
     let words: Vec<_> = leaves.iter().map(ToString::to_string).collect();
@@ -37,8 +42,20 @@ pub fn expand(own: &Parameter, expr: &Expr, all: &[Parameter]) -> TokenStream {
         let name = Ident::new("typed", span);
         quote!(let #name = #typed;)
     });
+    let (span, mut expr) = (expr.span(), expr.to_token_stream());
+    if let Some(receiver) = receiver.filter(|_| own.hook_names_self()) {
+        let this = local("self");
+        peeks.extend(quote!(let #this = #receiver;));
+        // A closure cannot have a `self` of its own. In `self::name` it is a module.
+        expr = tokens::replace_words(expr, &|_, word, next| {
+            let is_variable =
+                word == "self" && !next.is_some_and(|next| tokens::is_mark(next, ':'));
+            is_variable.then(|| {
+                Ident::new("__self", this.span().located_at(word.span())).to_token_stream()
+            })
+        });
+    }
     // `match` keeps the expression's temporaries, such as a lock's guard, while they are read.
-    let span = expr.span();
     let found = tokens::local_at("candidates", span);
     let offer = quote_spanned! {span=>
         match (#expr) {
@@ -52,10 +69,10 @@ pub fn expand(own: &Parameter, expr: &Expr, all: &[Parameter]) -> TokenStream {
         ),
         None => (quote!(hook), quote!(#offer __mcp::Ok(()))),
     };
-    let (cfgs, slot) = (&own.cfgs, own.slot());
+    let (cfgs, name) = (&own.cfgs, &own.name);
     quote! {
         #(#cfgs)*
-        __mcp::#attach(&mut #prompt, #slot.index(), {
+        __mcp::#attach(&mut #prompt, #name, {
             #shares
             __mcp::Box::new(move |#call, #typed, #sink| { #bind_typed #peeks #body })
         });

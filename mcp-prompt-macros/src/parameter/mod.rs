@@ -1,5 +1,6 @@
 //! A function's parameter or a struct's field. One implementation serves both.
 
+mod choices;
 mod expand;
 mod hook;
 mod range;
@@ -17,12 +18,13 @@ use crate::{
     tokens,
 };
 
-const KEYS: [Known; 12] = [
+pub const KEYS: [Known; 13] = [
     once("default", "default = value"),
     once("rename", "rename = \"name\""),
     once("title", "title = \"Text\""),
     once("description", "description = \"Text.\""),
     once("range", "range = 1..=50"),
+    once("choices", "choices = [\"a\", \"b\"]"),
     once("max_len", "max_len = 200"),
     once("allow_empty", "allow_empty"),
     once("parse", "parse = function"),
@@ -49,6 +51,7 @@ pub struct Parameter {
     description: Option<Expr>,
     default: Option<Expr>,
     range: Option<Expr>,
+    choices: Option<Expr>,
     max_len: Option<Expr>,
     allow_empty: bool,
     validate: Option<Expr>,
@@ -61,8 +64,8 @@ pub enum Reading {
     Serde,
     Parse(Box<Expr>),
     Flatten,
-    /// Its `#[arg]` has a mistake, so whatever its type lacks may not be one.
-    Unknown,
+    /// Its `#[arg]` has a mistake, so its type is not checked.
+    Invalid,
 }
 
 impl Parameter {
@@ -77,7 +80,7 @@ impl Parameter {
         let mut keys = Keys::of_attributes(attributes, "arg", &KEYS, mistakes);
         let reading = reading(&mut keys, mistakes);
         let own_name =
-            binding(&pattern).map(|name| LitStr::new(&name.unraw().to_string(), name.span()));
+            variable(&pattern).map(|name| LitStr::new(&name.unraw().to_string(), name.span()));
         let default = keys.take("default").and_then(|key| match key.value {
             Value::Flag => Some(
                 syn::parse_quote_spanned!(key.name.span()=> ::core::default::Default::default()),
@@ -101,14 +104,18 @@ impl Parameter {
             description: keys.expr("description", mistakes),
             default,
             range: keys.expr("range", mistakes),
+            choices: keys
+                .take("choices")
+                .and_then(|key| key.items(mistakes))
+                .and_then(|list| choices::checked(list, mistakes)),
             max_len: keys.expr("max_len", mistakes),
             allow_empty: keys.flag("allow_empty", mistakes).is_some(),
             validate: keys.function("validate", mistakes),
             complete: keys.expr("complete", mistakes),
         };
         if mistakes.count() > before && matches!(parameter.reading, Reading::ByType) {
-            parameter.reading = Reading::Unknown;
-            parameter.range = None;
+            parameter.reading = Reading::Invalid;
+            (parameter.range, parameter.choices) = (None, None);
         }
         parameter.check(ty, mistakes);
         parameter
@@ -123,15 +130,32 @@ impl Parameter {
         self.name.as_ref().filter(|_| !self.is_flattened())
     }
 
+    /// Its name in the function and the one that callers send, if they differ.
+    pub fn renamed(&self) -> Option<TokenStream> {
+        let (own, sent) = (self.variable()?.unraw().to_string(), self.argument_name()?);
+        (own != sent.value()).then(|| quote::quote!((#own, #sent)))
+    }
+
     /// Its name in the function, unless it is a pattern.
     pub fn variable(&self) -> Option<&Ident> {
-        binding(&self.pattern)
+        variable(&self.pattern)
     }
 
     pub fn is_named_by_a_hook(&self, all: &[Self]) -> bool {
         let others = all.iter().filter(|other| other.index != self.index);
         let mut hooks = others.filter_map(|other| other.complete.as_ref());
         hooks.any(|hook| self.is_named_in(&tokens::leaves(hook)))
+    }
+
+    /// Whether its hook uses the variable `self`.
+    pub fn hook_names_self(&self) -> bool {
+        let leaves = tokens::leaves(&self.complete);
+        let is_path = |at| {
+            leaves
+                .get(at + 1)
+                .is_some_and(|next| tokens::is_mark(next, ':'))
+        };
+        (0..leaves.len()).any(|at| tokens::is_word(&leaves[at], "self") && !is_path(at))
     }
 
     fn is_named_in(&self, leaves: &[proc_macro2::TokenTree]) -> bool {
@@ -142,7 +166,7 @@ impl Parameter {
 
     /// The variables that its pattern may bind.
     fn variables(&self) -> Vec<String> {
-        let variable = |leaf| match leaf {
+        let name = |leaf| match leaf {
             proc_macro2::TokenTree::Ident(ident)
                 if ident != "mut" && ident != "ref" && ident != "_" =>
             {
@@ -152,17 +176,17 @@ impl Parameter {
         };
         let names = tokens::leaves(self.pattern.to_token_stream())
             .into_iter()
-            .filter_map(variable);
+            .filter_map(name);
         // `State` in `State(db)` is no variable.
-        let is_plain = binding(&self.pattern).is_some();
+        let is_plain = variable(&self.pattern).is_some();
         names
             .filter(|name| is_plain || !name.starts_with(char::is_uppercase))
             .collect()
     }
 
-    /// The variable that holds its slot.
-    pub fn slot(&self) -> Ident {
-        tokens::local(&format!("slot{}", self.index))
+    /// The variable that holds its `Binding`.
+    pub fn binding(&self) -> Ident {
+        tokens::local(&format!("binding{}", self.index))
     }
 
     /// The variable that holds an `Option` of its value.
@@ -171,7 +195,7 @@ impl Parameter {
     }
 }
 
-fn binding(pattern: &Pat) -> Option<&Ident> {
+fn variable(pattern: &Pat) -> Option<&Ident> {
     match pattern {
         Pat::Ident(binding) => Some(&binding.ident),
         _ => None,
@@ -210,7 +234,7 @@ fn reading(keys: &mut Keys, mistakes: &mut Mistakes) -> Reading {
                 serde,
                 "`serde` and `parse` are two ways to read the text; keep one",
             );
-            Reading::Unknown
+            Reading::Invalid
         }
         (Some(_), None) => Reading::Serde,
         (None, Some(parse)) => Reading::Parse(Box::new(parse)),

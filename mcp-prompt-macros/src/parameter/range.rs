@@ -73,11 +73,10 @@ pub fn check(range: &Expr, default: Option<&Expr>, mistakes: &mut Mistakes) {
 pub fn assertion(range: &Expr, default: Option<&Expr>) -> Option<TokenStream> {
     let operand = |expr: &Expr| match (number(expr), tokens::ungrouped(expr)) {
         (Some(Number::Integer(number)), _) => Some((quote!(#number), true)),
-        (None, Expr::Path(path)) => {
-            let name = path.path.segments.last()?.ident.to_string();
+        (None, path) if tokens::is_constant(path) => {
             // The largest `u128` values do not fit, so they are held at the largest `i128`.
             let widened = quote!(if #path as f64 > 0.0 && (#path as i128) < 0 { i128::MAX } else { #path as i128 });
-            (!name.contains(char::is_lowercase)).then_some((widened, false))
+            Some((widened, false))
         }
         _ => None,
     };

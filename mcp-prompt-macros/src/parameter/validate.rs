@@ -16,7 +16,7 @@ impl Parameter {
         }
         if let Some(lifetime) = static_borrow(ty) {
             mistakes.at(lifetime, "an argument lives only as long as its request; remove `'static`, or take a `String`");
-            self.reading = Reading::Unknown;
+            self.reading = Reading::Invalid;
         }
         if matches!(self.reading, Reading::Serde | Reading::Parse(_))
             && let Some(range) = self.range.take()
@@ -24,6 +24,14 @@ impl Parameter {
             mistakes.at(
                 range,
                 "`range` cannot go with `parse` or `serde`; check the value with `validate`",
+            );
+        }
+        if matches!(self.reading, Reading::Serde | Reading::Parse(_))
+            && let Some(choices) = self.choices.take()
+        {
+            mistakes.at(
+                choices,
+                "`choices` is for text, so it cannot go with `parse` or `serde`; keep one",
             );
         }
         if let Some(bounds) = &self.range {

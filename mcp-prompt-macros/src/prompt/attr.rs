@@ -11,6 +11,7 @@ use syn::{
     token,
 };
 
+use super::methods::Owner;
 use crate::{
     keys::{CRATE, Key, Keys, Known, Value, once, repeated},
     mistakes::Mistakes,
@@ -48,7 +49,6 @@ pub struct Attr {
     pub tokens: TokenStream,
     pub krate: TokenStream,
     pub name: Option<Expr>,
-    pub has_description: bool,
     /// The builder's methods that the plain keys come to.
     pub calls: TokenStream,
     /// Items that have rustc check the keys.
@@ -56,7 +56,6 @@ pub struct Attr {
     pub examples: Vec<Example>,
     pub template: Option<LitStr>,
     pub blocking: Option<Ident>,
-    timeout: Option<Ident>,
 }
 
 pub struct Example {
@@ -65,10 +64,8 @@ pub struct Example {
 }
 
 impl Attr {
-    pub fn parse(tokens: TokenStream, mistakes: &mut Mistakes) -> Self {
+    pub fn parse(tokens: TokenStream, owner: Option<&Owner>, mistakes: &mut Mistakes) -> Self {
         let mut keys = Keys::parse(tokens.clone(), &KEYS, mistakes);
-        let has_description = keys.names().any(|name| name == "description");
-        let timeout = keys.names().find(|&name| name == "timeout").cloned();
         let example = |key: Key| {
             let name = key.name.clone();
             let values = pairs(&key.list(mistakes)?, example_text, mistakes)?;
@@ -79,18 +76,20 @@ impl Attr {
             .into_iter()
             .filter_map(example)
             .collect();
+        let krate = match owner {
+            Some(owner) if !keys.names().any(|name| name == "crate") => owner.krate.clone(),
+            _ => keys.krate(mistakes),
+        };
         let mut attr = Self {
             #[cfg(feature = "revision")]
             tokens,
-            krate: keys.krate(mistakes),
+            krate,
             name: keys.expr("name", mistakes),
-            has_description,
             calls: TokenStream::new(),
             checks: TokenStream::new(),
             examples,
             template: keys.string("template", mistakes),
             blocking: keys.flag("blocking", mistakes),
-            timeout,
         };
         if let Some(name) = &attr.name {
             check_name(
@@ -139,13 +138,6 @@ impl Attr {
                 "`blocking` is for synchronous functions; remove it, or `async`",
             );
         }
-        if let Some(timeout) = self
-            .timeout
-            .as_ref()
-            .filter(|_| !is_async && self.blocking.is_none())
-        {
-            mistakes.at(timeout, "nothing can interrupt a function that runs inline; add `blocking`, or make it `async`");
-        }
     }
 
     fn call(&mut self, method: &str, value: &impl ToTokens) {
@@ -154,9 +146,8 @@ impl Attr {
     }
 
     fn check(&mut self, text: &LitStr, subject: &str, problem: &TokenStream) {
-        let sentence = quote!(__mcp::Sentence::about(#subject, __mcp::#problem(#text)));
-        self.checks
-            .extend(tokens::const_check(text.span(), &sentence));
+        let error = quote!(__mcp::ConstError::about(#subject, __mcp::#problem(#text)));
+        self.checks.extend(tokens::const_check(text.span(), &error));
     }
 
     fn add_icon(&mut self, key: Key, mistakes: &mut Mistakes) -> Option<()> {

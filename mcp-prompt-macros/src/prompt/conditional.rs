@@ -1,49 +1,57 @@
-//! `#[arg]` and doc comments inside `#[cfg_attr]`, which rustc leaves unexpanded on parameters.
+//! Our attributes inside `#[cfg_attr]`, which rustc leaves unexpanded on parameters and on the
+//! members of an `impl`.
 
 use syn::{Attribute, Meta, Token, parse_quote, punctuated::Punctuated};
 
-/// rustc allows neither on a parameter.
-fn is_ours(attribute: &Attribute) -> bool {
-    ["arg", "doc"]
-        .iter()
-        .any(|ours| attribute.path().is_ident(ours))
-}
+use crate::tokens::is_mark;
+
+type IsOurs = fn(&Attribute) -> bool;
 
 /// The condition and the attributes of a `#[cfg_attr]` that holds one of ours.
-fn opened(attribute: &Attribute) -> Option<(proc_macro2::TokenStream, Vec<Attribute>)> {
+fn opened(
+    attribute: &Attribute,
+    is_ours: IsOurs,
+) -> Option<(proc_macro2::TokenStream, Vec<Attribute>)> {
     let list = attribute.meta.require_list().ok()?;
     list.path.is_ident("cfg_attr").then_some(())?;
     let mut tokens = list.tokens.clone().into_iter();
-    let is_comma =
-        |tree: &_| matches!(tree, proc_macro2::TokenTree::Punct(punct) if punct.as_char() == ',');
-    let condition = tokens.by_ref().take_while(|tree| !is_comma(tree)).collect();
+    let condition = tokens
+        .by_ref()
+        .take_while(|tree| !is_mark(tree, ','))
+        .collect();
     let parser = Punctuated::<Meta, Token![,]>::parse_terminated;
     let metas = syn::parse::Parser::parse2(parser, tokens.collect()).ok()?;
     let inside: Vec<Attribute> = metas.iter().map(|meta| parse_quote!(#[#meta])).collect();
-    let holds_ours = |inner| is_ours(inner) || opened(inner).is_some();
+    let holds_ours = |inner| is_ours(inner) || opened(inner, is_ours).is_some();
     inside.iter().any(holds_ours).then_some((condition, inside))
 }
 
 /// The attributes under each outcome of the conditions, with the `#[cfg]`s that select it.
-pub fn alternatives(attributes: &[Attribute]) -> Vec<Vec<Attribute>> {
+pub fn alternatives(attributes: &[Attribute], is_ours: IsOurs) -> Vec<Vec<Attribute>> {
     let mut all = attributes.iter().enumerate();
-    let Some((at, (condition, mut inside))) = all.find_map(|(at, one)| Some((at, opened(one)?)))
+    let Some((at, (condition, mut inside))) =
+        all.find_map(|(at, one)| Some((at, opened(one, is_ours)?)))
     else {
         return vec![attributes.to_vec()];
     };
     inside.push(parse_quote!(#[cfg(#condition)]));
     let outcomes = [inside, vec![parse_quote!(#[cfg(not(#condition))])]];
     let in_place = |outcome: &Vec<Attribute>| {
-        alternatives(&[&attributes[..at], outcome, &attributes[at + 1..]].concat())
+        alternatives(
+            &[&attributes[..at], outcome, &attributes[at + 1..]].concat(),
+            is_ours,
+        )
     };
     outcomes.iter().flat_map(in_place).collect()
 }
 
-/// What is left for rustc.
-pub fn without_ours(attributes: &[Attribute]) -> Vec<Attribute> {
-    let others = |attribute: &Attribute| match opened(attribute) {
+/// The attributes that are left for rustc.
+pub fn without(attributes: &[Attribute], is_ours: IsOurs) -> Vec<Attribute> {
+    let others = |attribute: &Attribute| match opened(attribute, is_ours) {
         Some((condition, inside)) => {
-            let metas = without_ours(&inside).into_iter().map(|inner| inner.meta);
+            let metas = without(&inside, is_ours)
+                .into_iter()
+                .map(|inner| inner.meta);
             metas
                 .map(|meta| parse_quote!(#[cfg_attr(#condition, #meta)]))
                 .collect()

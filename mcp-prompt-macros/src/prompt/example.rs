@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::LitStr;
+use syn::{LitStr, spanned::Spanned};
 
 use super::attr::Example;
 use crate::{
@@ -25,7 +25,7 @@ impl Example {
     }
 
     /// Reports the names that no parameter has, and leaves to the constant `shape` what depends on
-    /// types: which are required, which are injected, and what a flattened struct holds.
+    /// types: which are required, which are injected, their `choices`, and what a flattened struct holds.
     pub fn check(
         &self,
         parameters: &[Parameter],
@@ -50,7 +50,7 @@ impl Example {
                 }
             }
             unknown.extend(quote_spanned! {name.span()=>
-                if #shape.count(#name) == 0 { ::core::panic!("{}", #message) }
+                if #shape.find(#name, 0).is_none() { ::core::panic!("{}", #message) }
             });
         }
         if mistakes.count() > before {
@@ -58,7 +58,25 @@ impl Example {
         }
         // In one constant, a misspelt name is not also reported as a missing one.
         let names = self.values.iter().map(|(name, _)| name);
-        let sentence = quote!({ #unknown #shape.check_example(&[#(#names),*]) });
-        tokens::const_check(self.key.span(), &quote!((#sentence)))
+        let error = quote!(({ #unknown #shape.check_required(&[#(#names),*]) }));
+        let mut checks = tokens::const_check(self.key.span(), &error);
+        for (name, value) in &self.values {
+            let has_name = |own: &&Parameter| {
+                own.name
+                    .as_ref()
+                    .is_some_and(|own| own.value() == name.value())
+            };
+            let may_have_choices = parameters
+                .iter()
+                .find(has_name)
+                .map_or(!sees_all, Parameter::has_choices);
+            if let (true, Ok(value)) = (may_have_choices, syn::parse2(value.clone()))
+                && let Some(text) = tokens::constant_text(&value)
+            {
+                let error = quote!(#shape.check_value(#name, #text));
+                checks.extend(tokens::const_check(text.span(), &error));
+            }
+        }
+        checks
     }
 }

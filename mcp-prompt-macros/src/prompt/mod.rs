@@ -1,55 +1,77 @@
-//! `#[prompt]`.
+//! `#[prompt]` and `#[prompts]`.
 
 mod attr;
 mod conditional;
 mod example;
 mod function;
+#[cfg(feature = "revision")]
+mod included;
+pub mod methods;
 mod registration;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use self::{attr::Attr, function::Function};
+use self::{attr::Attr, function::Function, methods::Owner};
 #[cfg(feature = "templates")]
 use crate::template::load;
-use crate::{mistakes::Mistakes, parameter};
+use crate::{mistakes::Mistakes, parameter, tokens};
 
 pub fn expand(keys: TokenStream, item: TokenStream) -> TokenStream {
     let mut mistakes = Mistakes::default();
     let Some(function) = mistakes.note(syn::parse2::<Function>(item.clone())) else {
         return quote!(#mistakes #item);
     };
-    let mut attr = Attr::parse(keys, &mut mistakes);
-    attr.check_against(&function.signature, &mut mistakes);
     // Whatever is wrong, the function is kept, so that its callers and the editor go on working.
-    let Some(parameters) = function.parameters(&mut mistakes) else {
-        let function = function.without_our_attributes(&[]);
-        return quote!(#mistakes #[allow(dead_code)] #function);
+    let (items, used_elsewhere) = register(keys, &function, None);
+    let function = function.without_our_attributes(used_elsewhere.as_deref());
+    quote!(#function #items)
+}
+
+/// The errors and items that register a function, and the positions of the parameters that its
+/// hooks or template use. There are no positions if it cannot be registered.
+fn register(
+    keys: TokenStream,
+    function: &Function,
+    owner: Option<&Owner>,
+) -> (TokenStream, Option<Vec<usize>>) {
+    let mut mistakes = Mistakes::default();
+    let names_self = |_: &&Owner| {
+        let inputs = &function.signature.inputs;
+        let leaves = tokens::leaves(quote!(#keys #inputs));
+        leaves.iter().any(|leaf| tokens::is_word(leaf, "Self"))
+    };
+    let self_type = owner.filter(names_self).map(|owner| &owner.ty);
+    let mut attr = Attr::parse(keys, owner, &mut mistakes);
+    attr.check_against(&function.signature, &mut mistakes);
+    let Some(parameters) = function.parameters(owner.is_some(), &mut mistakes) else {
+        return (quote!(#mistakes), None);
     };
     parameter::check_names(&parameters, &mut mistakes);
     let template = attr
         .template
         .as_ref()
         .map(|path| load(path, &parameters, &function.body, &mut mistakes));
-    let registration = registration::expand(
+    let mut registration = registration::expand(
         &attr,
-        &function,
+        function,
+        owner,
         &parameters,
         template.as_ref(),
         &mut mistakes,
     );
+    if let Some(ty) = self_type {
+        registration = tokens::with_self_type(registration, ty);
+    }
 
     let for_hooks = parameters
         .iter()
         .filter(|parameter| parameter.is_named_by_a_hook(&parameters));
     let mut used_elsewhere: Vec<_> = for_hooks.map(|parameter| parameter.index).collect();
     used_elsewhere.extend(template.iter().flat_map(|template| &template.used));
-    let function = function.without_our_attributes(&used_elsewhere);
     match template {
-        Some(_) if cfg!(not(feature = "templates")) => {
-            quote!(#mistakes #[allow(dead_code)] #function)
-        }
-        _ => quote!(#mistakes #function #registration),
+        Some(_) if cfg!(not(feature = "templates")) => (quote!(#mistakes), None),
+        _ => (quote!(#mistakes #registration), Some(used_elsewhere)),
     }
 }
 

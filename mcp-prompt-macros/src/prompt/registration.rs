@@ -4,7 +4,12 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::{ReturnType, ext::IdentExt, spanned::Spanned};
 
-use super::{Template, attr::Attr, function::Function};
+use super::{
+    Template,
+    attr::{Attr, Example},
+    function::{Function, Receiver},
+    methods::Owner,
+};
 use crate::{
     mistakes::Mistakes,
     parameter::{self, Parameter},
@@ -14,20 +19,36 @@ use crate::{
 pub fn expand(
     attr: &Attr,
     function: &Function,
+    owner: Option<&Owner>,
     parameters: &[Parameter],
     template: Option<&Template>,
     mistakes: &mut Mistakes,
 ) -> TokenStream {
     let checks = checks(attr, parameters, mistakes);
-    let (prompt, start) = (local("prompt"), start(attr, function));
-    let declarations = parameter::declarations(parameters);
-    let finish = finish(attr, function, parameters, template);
+    let (prompt, mut start) = (local("prompt"), start(attr, function));
+    let receiver = owner.map(|owner| receiver(owner, function));
+    if let Some(Owner { ty, .. }) = owner
+        && (function.receiver().is_some() || parameters.iter().any(Parameter::hook_names_self))
+    {
+        start.extend(quote!(.needs::<__mcp::State<#ty>>()));
+    }
+    let mut declarations = parameter::declarations(parameters, receiver.as_ref());
+    let docs = tokens::docs(&function.attributes);
+    if !docs.is_empty() {
+        let renamed = parameters.iter().filter_map(Parameter::renamed);
+        declarations
+            .extend(quote!(__mcp::document(&mut #prompt, &[#(#docs),*], &[#(#renamed),*]);));
+    }
+    let finish = finish(attr, function, owner, parameters, template);
     let embedded = template.map(|template| &template.items);
     #[cfg(feature = "revision")]
-    let start = {
+    {
         let revision = revision(attr, function, template);
-        quote!(#start.revision(#revision))
-    };
+        start.extend(quote!(.revision(#revision)));
+        let (keys, body) = (&attr.tokens, &function.body);
+        let code = quote!(#keys, #body);
+        declarations.extend(super::included::statements(code, &TokenStream::new()));
+    }
     let items = quote! {
         #checks
         #embedded
@@ -60,7 +81,18 @@ fn checks(attr: &Attr, parameters: &[Parameter], mistakes: &mut Mistakes) -> Tok
     checks
 }
 
-/// The builder, with all but the parameters.
+/// The expression that gives `self` for `__call`.
+fn receiver(Owner { ty, .. }: &Owner, function: &Function) -> TokenStream {
+    let call = local("call");
+    match function.receiver() {
+        Some(Receiver::Shared) => {
+            quote!(<__mcp::State<#ty> as __mcp::Inject>::inject(#call.context())?.0)
+        }
+        _ => quote!(__mcp::receiver::<#ty>(#call)?),
+    }
+}
+
+/// The builder, with the prompt's name and place.
 fn start(attr: &Attr, function: &Function) -> TokenStream {
     let ident = &function.signature.ident;
     let own_name = ident.unraw().to_string();
@@ -70,12 +102,7 @@ fn start(attr: &Attr, function: &Function) -> TokenStream {
         .map_or(quote!(#own_name), |name| quote!(#name));
     let place =
         quote_spanned!(ident.span()=> ::core::file!(), ::core::line!(), ::core::module_path!());
-    let docs = tokens::docs(&function.attributes);
-    let description = (!attr.has_description && !docs.is_empty())
-        .then(|| quote!(.description(__mcp::doc_text(&[#(#docs),*]))));
-    let calls = &attr.calls;
-    let examples = attr.examples.iter().map(|example| example.call());
-    quote!(__mcp::start(#name, #place) #description #calls #(#examples)*)
+    quote!(__mcp::start(#name, #place))
 }
 
 /// Leaves out what moving the function may change: its visibility, and attributes such as `allow`.
@@ -99,6 +126,7 @@ fn revision(attr: &Attr, function: &Function, template: Option<&Template>) -> St
 fn finish(
     attr: &Attr,
     function: &Function,
+    owner: Option<&Owner>,
     parameters: &[Parameter],
     template: Option<&Template>,
 ) -> TokenStream {
@@ -110,7 +138,13 @@ fn finish(
         quote!(#(#cfgs)* #value.unwrap())
     });
     let ident = &signature.ident;
-    let invocation = quote_spanned!(ident.span()=> #ident(#(#values),*));
+    let path = owner.map(|Owner { ty, .. }| quote!(<#ty>::));
+    let this = owner.filter(|_| function.receiver().is_some());
+    let values = this
+        .map(|owner| receiver(owner, function))
+        .into_iter()
+        .chain(values);
+    let invocation = quote_spanned!(ident.span()=> #path #ident(#(#values),*));
     let returned = match &signature.output {
         ReturnType::Type(_, ty) => ty.span(),
         ReturnType::Default => ident.span(),
@@ -138,8 +172,10 @@ fn finish(
             quote!(let #output = #invocation; #render),
         ),
     };
+    // These come after the doc comment, which `description` overrides.
+    let (calls, examples) = (&attr.calls, attr.examples.iter().map(Example::call));
     quote! {
-        __mcp::#finish(#prompt, __mcp::Box::new(move |#call| {
+        __mcp::#finish(#prompt #calls #(#examples)*, __mcp::Box::new(move |#call| {
             let mut #reader = __mcp::Reader::new(#call);
             #reads
             #reader.finish()?;

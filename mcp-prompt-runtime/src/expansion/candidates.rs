@@ -7,29 +7,36 @@ use std::{
 };
 
 use super::probe::refusal;
-use crate::model::completion::{Candidates, Ranked, Suggestions};
+use crate::model::{
+    arguments::Choice,
+    completion::{Candidates, Ranked, Suggestions},
+};
 
 pub struct HookValue<C, const RUNG: u8>(PhantomData<C>);
-super::rungs!(HookValue[C]: 0 1 2 3);
+super::rungs!(HookValue[C]: 0 1 2 3 4 5);
 
 /// Starts probing the type of a hook's value.
 pub fn candidates_of<C>(_: &C) -> HookValue<C, 0> {
     HookValue(PhantomData)
 }
 
-// A `Result` iterates as nothing when it fails, which would hide the failure.
-impl<T, E> HookValue<Result<T, E>, 0> {
-    pub fn offer(&self, _: Result<T, E>, _: &mut Suggestions)
-    where
-        E: Handled,
-    {
-    }
+/// A `Result`, which iterates as nothing when it fails and so would hide the failure.
+pub trait Fallible {
+    type Error;
 }
 
-impl<T, E> HookValue<Ranked<Result<T, E>>, 0> {
-    pub fn offer(&self, _: Ranked<Result<T, E>>, _: &mut Suggestions)
+impl<T, E> Fallible for Result<T, E> {
+    type Error = E;
+}
+
+impl<T, E> Fallible for Ranked<Result<T, E>> {
+    type Error = E;
+}
+
+impl<C: Fallible> HookValue<C, 0> {
+    pub fn offer(&self, _: C, _: &mut Suggestions)
     where
-        E: Handled,
+        C::Error: Handled,
     {
     }
 }
@@ -63,19 +70,32 @@ impl<C: IntoIterator<Item: Display>> HookValue<Ranked<C>, 1> {
     }
 }
 
-impl<C: IntoIterator<Item = T>, T: AsRef<str>> HookValue<C, 2> {
+// A choice's `Display` may be the author's own, and need not give its name.
+impl<C: IntoIterator<Item: Choice>> HookValue<C, 2> {
+    pub fn offer(&self, choices: C, suggestions: &mut Suggestions) {
+        suggestions.extend(choices.into_iter().map(|choice| choice.name()));
+    }
+}
+
+impl<C: IntoIterator<Item: Deref<Target: Choice>>> HookValue<C, 3> {
+    pub fn offer(&self, choices: C, suggestions: &mut Suggestions) {
+        suggestions.extend(choices.into_iter().map(|choice| Choice::name(&*choice)));
+    }
+}
+
+impl<C: IntoIterator<Item = T>, T: AsRef<str>> HookValue<C, 4> {
     pub fn offer(&self, candidates: C, suggestions: &mut Suggestions) {
         suggestions.extend(candidates);
     }
 }
 
-impl<C: IntoIterator<Item = T>, T: Display> HookValue<C, 3> {
+impl<C: IntoIterator<Item = T>, T: Display> HookValue<C, 5> {
     pub fn offer(&self, candidates: C, suggestions: &mut Suggestions) {
         each_as_text(candidates, |text| suggestions.offer(text));
     }
 }
 
-impl<C> HookValue<C, 4> {
+impl<C> HookValue<C, 6> {
     pub fn offer(&self, _: C, _: &mut Suggestions)
     where
         C: YieldsCandidates,

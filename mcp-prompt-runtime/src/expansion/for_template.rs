@@ -6,8 +6,9 @@ use minijinja::{Value, value::Serde};
 use serde::Serialize;
 
 use super::{
-    probe::{Many, One, Probe, probe, refusal},
-    slot::{Optional, Required},
+    binding::{Optional, Required},
+    probe::{Probe, probe, refusal},
+    view::{Many, One},
 };
 use crate::model::{
     arguments::Choice,

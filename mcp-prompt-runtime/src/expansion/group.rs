@@ -25,7 +25,7 @@ pub trait Arguments {
 type ReadFn<A> =
     dyn for<'a> Fn(&mut Reader<'a>) -> Option<<A as Arguments>::Value<'a>> + Send + Sync;
 
-/// The slot of a flattened struct.
+/// The binding of a flattened struct.
 pub struct Group<A: Arguments + ?Sized>(Arc<ReadFn<A>>);
 
 impl<A: Arguments + ?Sized> Group<A> {

@@ -1,12 +1,19 @@
 //! What the macros' output calls.
 //!
-//! For each parameter, generated code probes the type ([`probe`]), declares it on the prompt's
-//! builder ([`draft`]) and keeps a slot that reads it from a call ([`slot`]). These are generic
-//! over the parameter's type only, so prompts share their machine code.
+//! The macros only declare and read: all parsing and checking is in `model/arguments`. For each
+//! parameter, generated code picks an `Argument` by its type ([`probe`]), applies its keys
+//! ([`declaration`]), and keeps a [`binding`] that reads it from a call. These are generic over the
+//! parameter's type only, so prompts share their machine code.
+#![allow(
+    missing_docs,
+    reason = "hidden from the API; only generated code calls it"
+)]
 
+mod binding;
 mod candidates;
+mod declaration;
+mod doc_links;
 mod docs;
-mod draft;
 #[cfg(feature = "templates")]
 mod for_template;
 mod group;
@@ -15,8 +22,8 @@ mod render;
 mod returned;
 mod shape;
 mod show;
-mod slot;
 mod system_role;
+mod view;
 
 pub use group::Arguments;
 
@@ -32,24 +39,25 @@ pub(crate) mod exports {
     };
 
     pub use super::{
+        binding::receiver,
         candidates::candidates_of,
-        docs::doc_text,
-        draft::{FromDefault, apply},
+        declaration::{FromDefault, apply},
+        docs::document,
         group::Group,
         probe::probe,
-        render::{blocking, hook, hook_async, inline, pending, spawned, start},
+        render::{blocking, hook, hook_async, include, inline, pending, spawned, start},
         returned::returned,
-        shape::{Otherwise, Sentence, Shape, TypeOf},
+        shape::{Choices, ConstError, Parameter, Shape, TypeDefaults, TypeOf},
         show::Show,
     };
     pub use crate::{
         expansion::Arguments,
         model::{
             arguments::{
-                Choice, UnknownChoice, choice::parse_choice, parser::authors_verdict,
-                reader::Reader,
+                Choice, UnknownChoice, author_error, reader::Reader, types::choice::parse_choice,
             },
             content::IntoRendered,
+            inject::{Inject, State},
             prompt::{
                 Icon, Prompt, PromptBuilder, icon::icon_scheme_problem, meta::meta_key_problem,
                 registry::Registration,

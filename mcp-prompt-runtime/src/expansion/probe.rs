@@ -1,90 +1,46 @@
-//! Choosing how to read a parameter from its type, so that aliases work.
+//! Choosing a parameter's kind of [`Argument`] by its type, so that aliases work.
 //!
-//! Generated code says `probe::<T>().option().list().leaf(name)`. The last rung of each ladder
-//! matches every type and has a bound that fails, so that the error is in our words.
+//! Generated code says `probe::<T>().option().list().leaf(name)`. The rungs for `leaf` are injected
+//! types, built-in types, and `FromStr` types. The last rung matches every type and has a bound
+//! that fails, so that the error is in our words.
 
-use std::{marker::PhantomData, str::FromStr};
+use std::{borrow::Cow, marker::PhantomData, str::FromStr};
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
 use super::{
-    draft::Draft,
+    Arguments,
+    binding::{Binding, Injected, Optional, Presence, Required},
+    declaration::Declaration,
     group::Group,
-    slot::{Injected, Optional, Presence, Required, Slot},
+    view::{Arity, Borrowed, Many, One, Owned, View},
 };
-use crate::{
-    expansion::Arguments,
-    model::{
-        arguments::{
-            format::Format,
-            parser::{List, Owned, Parser, Scalar, Site, Textual},
-            tidy::trimmed,
-        },
-        inject::Inject,
-        prompt::PromptBuilder,
-    },
+use crate::model::{
+    arguments::{Argument, types::Scalar},
+    inject::Inject,
+    prompt::PromptBuilder,
 };
 
 /// The type `T` of a parameter, or of what is inside its `Option` (`P`) and its `Vec` (`L`).
 pub struct Probe<T, P, L, const RUNG: u8>(PhantomData<(T, P, L)>);
 super::rungs!(Probe[T, P, L]: 0 1 2);
 
-/// A parameter that is already in error. Nothing more is asked of its type.
-pub struct Excused<T, P, L>(PhantomData<(T, P, L)>);
+/// The probe of a parameter that already has an error. It takes any type, to add no second error.
+pub struct Invalid<T, P, L>(PhantomData<(T, P, L)>);
+
+type Name = &'static str;
+type Declared<T, P, L> = Declaration<Owned<T, L>, P>;
+type Parse<T> = fn(&str) -> Result<T, String>;
 
 /// Starts probing a parameter's type.
 pub fn probe<T>() -> Probe<T, Required, One, 0> {
     Probe(PhantomData)
 }
 
-/// Whether a parameter is a `Vec`.
-pub trait Arity {
-    /// The parser of the whole, given that of an item.
-    type Parser<K: Parser>: Parser;
-    /// The whole, given an item.
-    type Of<T>;
-
-    /// Makes the parser of the whole.
-    fn parser<K: Parser>(item: K) -> Self::Parser<K>;
-}
-
-/// Not a `Vec`.
-pub struct One;
-/// A `Vec`.
-pub struct Many;
-
-impl Arity for One {
-    type Parser<K: Parser> = K;
-    type Of<T> = T;
-
-    fn parser<K: Parser>(item: K) -> K {
-        item
-    }
-}
-
-impl Arity for Many {
-    type Parser<K: Parser> = List<K>;
-    type Of<T> = Vec<T>;
-
-    fn parser<K: Parser>(item: K) -> List<K> {
-        List(item)
-    }
-}
-
-type Drafted<K, P, L> = Draft<<L as Arity>::Parser<K>, P>;
-
-fn draft<K: Parser, P: Presence, L: Arity>(
-    name: &str,
-    (item, format): (K, Format),
-) -> Drafted<K, P, L> {
-    Draft::new(name, L::parser(item), format)
-}
-
-/// For code that has already failed to compile.
-fn unreadable<T: 'static, P: Presence, L: Arity>(name: &str) -> Drafted<Owned<T>, P, L> {
-    let parser = Owned::new(|_, site| Err(site.unexpected()));
-    draft::<_, P, L>(name, (parser, Format::Custom))
+/// The body of a method that only code with a compile error calls.
+fn never_runs() -> ! {
+    unreachable!("the call of this does not compile")
 }
 
 impl<T> Probe<Option<T>, Required, One, 0> {
@@ -105,29 +61,20 @@ impl<T: Arguments> Probe<T, Required, One, 0> {
     }
 }
 
-impl<T: 'static> Probe<T, Required, One, 1> {
-    pub fn flatten(&self, prompt: &mut PromptBuilder) -> Slot<Owned<T>, Required>
-    where
-        T: Flattened,
-    {
-        unreadable::<T, Required, One>("").declare(prompt)
-    }
-}
-
 impl<T: Inject, P: Presence> Probe<T, P, One, 0> {
-    pub fn leaf(&self, _name: &str) -> Injected<T, P> {
-        Injected::new()
+    pub fn leaf(&self, _: Name) -> Injected<T, P> {
+        Injected(PhantomData)
     }
 
     pub fn unnamed(&self) -> Injected<T, P> {
-        Injected::new()
+        Injected(PhantomData)
     }
 
-    pub fn argument(&self) -> Excused<T, P, One>
+    pub fn argument(&self) -> Invalid<T, P, One>
     where
         T: TakesArgKeys,
     {
-        Excused(PhantomData)
+        never_runs()
     }
 }
 
@@ -140,115 +87,112 @@ impl<T, P: Presence, L: Arity> Probe<T, P, L, 1> {
         Probe(PhantomData)
     }
 
-    /// For a parameter with `#[arg]`.
+    /// For a parameter with `#[arg]`, which cannot be injected.
     pub fn argument(&self) -> Probe<T, P, L, 1> {
         Probe(PhantomData)
     }
 
     /// For a parameter whose `#[arg]` has a mistake.
-    pub fn excused(&self) -> Excused<T, P, L> {
-        Excused(PhantomData)
+    pub fn invalid(&self) -> Invalid<T, P, L> {
+        never_runs()
+    }
+}
+
+impl<T: 'static, P: Presence, L: Arity> Probe<T, P, L, 1> {
+    /// For a pattern that gives no name.
+    pub fn unnamed(&self) -> Declared<T, P, L>
+    where
+        T: NeedsNoName,
+    {
+        never_runs()
     }
 
-    /// For a pattern that gives no name.
-    pub fn unnamed(&self) -> Drafted<Owned<T>, P, L>
+    pub fn flatten(&self, _: &mut PromptBuilder) -> Binding<Owned<T, L>, P>
     where
-        T: NeedsNoName + 'static,
+        T: Flattened,
     {
-        unreadable::<T, P, L>("")
+        never_runs()
     }
 
     /// For `#[arg(parse = ..)]`, whose function reads the whole `Vec` or one item.
-    pub fn parse<R>(
-        &self,
-        name: &str,
-        parse: fn(&str) -> Result<R, String>,
-    ) -> Draft<<L::Of<T> as ParsedAs<R>>::Parser, P>
+    pub fn parse<R>(&self, name: Name, parse: Parse<R>) -> Declared<T, P, L>
     where
         L::Of<T>: ParsedAs<R>,
     {
-        Draft::new(name, <L::Of<T>>::parser(Custom(parse)), Format::Custom)
+        Declaration::new(name, <L::Of<T>>::argument(name, parse))
     }
 }
 
 impl<T: Scalar, P: Presence, L: Arity> Probe<T, P, L, 1> {
-    pub fn leaf(&self, name: &str) -> Drafted<T::Parser, P, L> {
-        draft::<_, P, L>(name, T::parser())
+    pub fn leaf(&self, name: Name) -> Declaration<Owned<T, L, T::Literal>, P> {
+        Declaration::new(name, L::argument::<T>(Argument::of::<T>(name)))
     }
 }
 
+macro_rules! borrowed_text {
+    ($($text:ty),*) => {$(
+        impl<P: Presence, L: Arity> Probe<$text, P, L, 1>
+        where
+            Borrowed<$text, L>: View,
+        {
+            pub fn leaf(&self, name: Name) -> Declaration<Borrowed<$text, L>, P> {
+                Declaration::new(name, L::argument::<String>(Argument::new(name)))
+            }
+        }
+    )*};
+}
+borrowed_text!(&'static str, Cow<'static, str>);
+
 impl<T: DeserializeOwned + JsonSchema + 'static, P: Presence, L: Arity> Probe<T, P, L, 1> {
-    pub fn serde(&self, name: &str) -> Drafted<Owned<T>, P, L> {
-        draft::<_, P, L>(name, Owned::through_serde_with_schema())
+    pub fn serde(&self, name: Name) -> Declared<T, P, L> {
+        Declaration::new(name, L::argument::<T>(Argument::json::<T>(name)))
     }
 }
 
 impl<T: FromStr + 'static, P: Presence, L: Arity> Probe<T, P, L, 2> {
-    pub fn leaf(&self, name: &str) -> Drafted<Owned<T>, P, L> {
-        draft::<_, P, L>(name, Owned::through_from_str())
+    pub fn leaf(&self, name: Name) -> Declared<T, P, L> {
+        Declaration::new(name, L::argument::<T>(Argument::parsed::<T>(name)))
     }
 }
 
 impl<T: DeserializeOwned + 'static, P: Presence, L: Arity> Probe<T, P, L, 2> {
-    pub fn serde(&self, name: &str) -> Drafted<Owned<T>, P, L> {
-        draft::<_, P, L>(name, Owned::through_serde())
+    pub fn serde(&self, name: Name) -> Declared<T, P, L> {
+        let item = Argument::json_without_schema::<T>(name);
+        Declaration::new(name, L::argument::<T>(item))
     }
 }
 
-impl<T: 'static, P: Presence, L: Arity> Probe<T, P, L, 3> {
-    pub fn leaf(&self, name: &str) -> Drafted<Owned<T>, P, L>
+impl<T, P, L> Probe<T, P, L, 3> {
+    pub fn leaf(&self, _: Name) -> Declared<T, P, L>
     where
         T: Parameter,
     {
-        unreadable::<T, P, L>(name)
+        never_runs()
     }
 
-    pub fn serde(&self, name: &str) -> Drafted<Owned<T>, P, L>
+    pub fn serde(&self, _: Name) -> Declared<T, P, L>
     where
         T: SerdeParameter,
     {
-        unreadable::<T, P, L>(name)
+        never_runs()
     }
 }
 
-impl<T: 'static, P: Presence, L: Arity> Excused<T, P, L> {
-    pub fn leaf(&self, name: &str) -> Drafted<Owned<T>, P, L> {
-        unreadable::<T, P, L>(name)
+impl<T, P, L> Invalid<T, P, L> {
+    pub fn leaf(&self, _: Name) -> Declared<T, P, L> {
+        never_runs()
     }
 
-    pub fn unnamed(&self) -> Drafted<Owned<T>, P, L> {
-        self.leaf("")
+    pub fn unnamed(&self) -> Declared<T, P, L> {
+        never_runs()
     }
 
-    pub fn serde(&self, name: &str) -> Drafted<Owned<T>, P, L> {
-        self.leaf(name)
+    pub fn serde(&self, _: Name) -> Declared<T, P, L> {
+        never_runs()
     }
 
-    pub fn parse<R>(
-        &self,
-        name: &str,
-        _: fn(&str) -> Result<R, String>,
-    ) -> Drafted<Owned<T>, P, L> {
-        self.leaf(name)
-    }
-}
-
-/// Reads with the author's own function.
-pub struct Custom<T>(fn(&str) -> Result<T, String>);
-
-impl<T> Clone for Custom<T> {
-    fn clone(&self) -> Self {
-        Self(self.0)
-    }
-}
-
-impl<T: 'static> Parser for Custom<T> {
-    type Value<'a> = T;
-    type Item = T;
-    type Literal = Textual;
-
-    fn parse(&self, text: &str, _: Site<'_>) -> Result<T, String> {
-        self.0(trimmed(text))
+    pub fn parse<R>(&self, _: Name, _: Parse<R>) -> Declared<T, P, L> {
+        never_runs()
     }
 }
 
@@ -257,26 +201,20 @@ impl<T: 'static> Parser for Custom<T> {
     label = "must return a `Result` of the parameter's type"
 )]
 pub trait ParsedAs<R> {
-    type Parser: Parser;
-
-    fn parser(custom: Custom<R>) -> Self::Parser;
+    fn argument(name: Name, parse: Parse<R>) -> Argument;
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: 'static> ParsedAs<T> for T {
-    type Parser = Custom<T>;
-
-    fn parser(whole: Custom<T>) -> Custom<T> {
-        whole
+    fn argument(name: Name, whole: Parse<T>) -> Argument {
+        Argument::parsed_with(name, whole)
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: 'static> ParsedAs<T> for Vec<T> {
-    type Parser = List<Custom<T>>;
-
-    fn parser(item: Custom<T>) -> Self::Parser {
-        List(item)
+    fn argument(name: Name, item: Parse<T>) -> Argument {
+        Argument::parsed_with(name, item).list::<T>()
     }
 }
 
@@ -288,7 +226,7 @@ macro_rules! refusal {
         pub trait $name {}
 
         #[diagnostic::do_not_recommend]
-        impl $name for std::convert::Infallible {}
+        impl $name for $crate::expansion::probe::Invalid<(), (), ()> {}
     )*};
 }
 pub(super) use refusal;

@@ -47,17 +47,29 @@ pub fn spawned<'a, F: Future + Send + 'a, T>(
     Ok(Box::pin(async move { finish(future.await) }))
 }
 
-/// Gives the argument at `index` its hook.
-pub fn hook(prompt: &mut PromptBuilder, index: usize, hook: Box<HookFn>) {
-    prompt.0.arguments[index].options_mut().hook = Some(Hook::Inline(hook.into()));
+/// Gives the argument with this name its hook.
+pub fn hook(prompt: &mut PromptBuilder, name: &str, hook: Box<HookFn>) {
+    set_hook(prompt, name, Hook::Inline(hook.into()));
 }
 
-/// Gives the argument at `index` a hook that awaits.
-pub fn hook_async(prompt: &mut PromptBuilder, index: usize, start: Box<StartHookFn>) {
-    prompt.0.arguments[index].options_mut().hook =
-        Some(Hook::Async(Arc::new(move |call, typed, sink| {
-            or_failed(start(call, typed, sink))
-        })));
+/// Gives the argument with this name a hook that awaits.
+pub fn hook_async(prompt: &mut PromptBuilder, name: &str, start: Box<StartHookFn>) {
+    let hook = Hook::Async(Arc::new(move |call, typed, sink| {
+        or_failed(start(call, typed, sink))
+    }));
+    set_hook(prompt, name, hook);
+}
+
+fn set_hook(prompt: &mut PromptBuilder, name: &str, hook: Hook) {
+    let mut arguments = prompt.0.arguments.iter_mut();
+    if let Some(argument) = arguments.rfind(|argument| argument.name() == name) {
+        argument.options_mut().hook = Some(hook);
+    }
+}
+
+/// Records a file that the prompt's code includes, for the lock file.
+pub fn include(prompt: &mut PromptBuilder, contents: &'static (impl AsRef<[u8]> + ?Sized)) {
+    prompt.0.included.push(contents.as_ref());
 }
 
 fn or_failed<'a, T: Send + 'a>(started: Started<'a, T>) -> BoxFuture<'a, Result<T, PromptError>> {

@@ -1,22 +1,40 @@
-//! What constant evaluation can know about parameters, for the checks that need their types: the
-//! macro sees neither through an alias nor into a flattened struct.
+//! Compile-time checks that need the parameters' types. A macro sees neither through an alias nor
+//! into a flattened struct, so it leaves these to constant evaluation.
 
 use std::marker::PhantomData;
 
-use crate::{expansion::Arguments, model::inject::Inject};
+use mcp_prompt_checks::spelling::is_alike_in_ascii;
 
-/// Answers questions about `T` in a constant. An inherent constant whose bounds hold hides the
-/// trait's.
+use super::Arguments;
+use crate::model::inject::Inject;
+
+/// Facts about `T` as constants. An inherent constant whose bounds hold hides the one of
+/// [`TypeDefaults`].
 pub struct TypeOf<T>(PhantomData<T>);
 
+/// The facts about any other type.
+pub trait TypeDefaults {
+    const IS_OPTION: bool = false;
+    const IS_LIST: bool = false;
+    const IS_INJECTED: bool = false;
+    const SHAPE: Shape = Shape::Many(&[]);
+}
+impl<T> TypeDefaults for TypeOf<T> {}
+
 impl<T> TypeOf<Option<T>> {
-    /// It is an `Option`.
-    pub const OPTIONAL: bool = true;
+    pub const IS_OPTION: bool = true;
+}
+
+impl<T> TypeOf<Vec<T>> {
+    pub const IS_LIST: bool = true;
+}
+
+impl<T> TypeOf<Option<Vec<T>>> {
+    pub const IS_LIST: bool = true;
 }
 
 impl<T: MaybeInjected> TypeOf<T> {
-    /// It is injected.
-    pub const INJECTED: bool = true;
+    pub const IS_INJECTED: bool = true;
 }
 
 pub trait MaybeInjected {}
@@ -24,127 +42,151 @@ impl<T: Inject> MaybeInjected for T {}
 impl<T: Inject> MaybeInjected for Option<T> {}
 
 impl<T: Arguments> TypeOf<T> {
-    /// Its fields.
     pub const SHAPE: Shape = T::SHAPE;
 }
 
-/// The answers for every other type.
-pub trait Otherwise {
-    /// It is not an `Option`.
-    const OPTIONAL: bool = false;
-    /// It is not injected.
-    const INJECTED: bool = false;
-    /// It has no fields to flatten.
-    const SHAPE: Shape = Shape::Many(&[]);
-}
-impl<T> Otherwise for TypeOf<T> {}
-
-/// The arguments that a parameter stands for.
+/// The parameters of a function, or the fields of a struct.
 pub enum Shape {
-    /// One parameter.
-    One {
-        /// The name that callers send.
-        name: &'static str,
-        /// It is an `Option`, or has a default.
-        optional: bool,
-        /// It is no argument at all.
-        injected: bool,
-    },
-    /// Those of a function or a struct.
+    One(Parameter),
     Many(&'static [Shape]),
 }
 
+pub struct Parameter {
+    pub name: &'static str,
+    /// It is an `Option`, or has a default.
+    pub is_optional: bool,
+    pub is_injected: bool,
+    pub choices: Option<Choices>,
+}
+
 impl Shape {
-    /// How many arguments have this name.
-    pub const fn count(&self, wanted: &str) -> usize {
-        match self {
-            Self::One { name, injected, .. } => (!*injected && is_same(name, wanted)) as usize,
-            Self::Many(shapes) => {
-                let (mut count, mut at) = (0, 0);
-                while at < shapes.len() {
-                    count += shapes[at].count(wanted);
-                    at += 1;
-                }
-                count
+    /// The argument at this position, or else how far the position is past the last.
+    const fn argument(&self, mut position: usize) -> Result<&Parameter, usize> {
+        let mut rest = match self {
+            Self::One(own) if own.is_injected => return Err(position),
+            Self::One(own) if position == 0 => return Ok(own),
+            Self::One(_) => return Err(position - 1),
+            Self::Many(shapes) => *shapes,
+        };
+        while let [first, later @ ..] = rest {
+            match first.argument(position) {
+                Err(past) => (position, rest) = (past, later),
+                found => return found,
             }
         }
+        Err(position)
     }
 
-    /// Complains of the first required argument that is not among `given`.
-    pub const fn check_example(&self, given: &[&str]) -> Sentence {
-        let mut at = 0;
-        match self {
-            Self::One {
-                name,
-                optional: false,
-                injected: false,
-            } => {
-                while at < given.len() && !is_same(given[at], name) {
-                    at += 1;
-                }
-                if at == given.len() {
-                    return Sentence::new(&[
-                        "this example lacks the required argument `",
-                        name,
-                        "`",
-                    ]);
-                }
+    /// The first argument with this name, from the position `start` on.
+    pub const fn find(&self, name: &str, mut start: usize) -> Option<&Parameter> {
+        while let Ok(argument) = self.argument(start) {
+            if contains(&[argument.name], name) {
+                return Some(argument);
             }
-            Self::One { .. } => {}
-            Self::Many(shapes) => {
-                while at < shapes.len() {
-                    let complaint = shapes[at].check_example(given);
-                    if complaint.text().is_some() {
-                        return complaint;
-                    }
-                    at += 1;
-                }
-            }
+            start += 1;
         }
-        Sentence::new(&[])
+        None
     }
 
-    /// Complains of the first of its arguments whose name `all` has twice.
-    pub const fn check_unique(&self, all: &Self) -> Sentence {
-        match self {
-            Self::One {
-                name,
-                injected: false,
+    /// Checks that an example gives every required argument.
+    pub const fn check_required(&self, given: &[&str]) -> ConstError {
+        let mut position = 0;
+        while let Ok(&Parameter {
+            name, is_optional, ..
+        }) = self.argument(position)
+        {
+            if !is_optional && !contains(given, name) {
+                return ConstError::new(&["this example lacks the required argument `", name, "`"]);
+            }
+            position += 1;
+        }
+        ConstError::NONE
+    }
+
+    /// Checks one value of an example against its argument's `choices`.
+    pub const fn check_value(&self, name: &str, text: &str) -> ConstError {
+        match self.find(name, 0) {
+            Some(Parameter {
+                choices: Some(choices),
                 ..
-            } if all.count(name) > 1 => {
-                return Sentence::new(&["two arguments are named `", name, "`; rename one"]);
-            }
-            Self::One { .. } => {}
-            Self::Many(shapes) => {
-                let mut at = 0;
-                while at < shapes.len() {
-                    let complaint = shapes[at].check_unique(all);
-                    if complaint.text().is_some() {
-                        return complaint;
-                    }
-                    at += 1;
-                }
+            }) if !text.is_empty() => choices.check(text),
+            _ => ConstError::NONE,
+        }
+    }
+
+    /// Checks that no two arguments have one name.
+    pub const fn check_unique(&self) -> ConstError {
+        let mut position = 0;
+        while let Ok(&Parameter { name, .. }) = self.argument(position) {
+            position += 1;
+            if self.find(name, position).is_some() {
+                return ConstError::new(&["two arguments are named `", name, "`; rename one"]);
             }
         }
-        Sentence::new(&[])
+        ConstError::NONE
     }
 }
 
-const fn is_same(a: &str, b: &str) -> bool {
-    let (a, b, mut at) = (a.as_bytes(), b.as_bytes(), 0);
-    while at < a.len() && at < b.len() && a[at] == b[at] {
-        at += 1;
-    }
-    at == a.len() && at == b.len()
+/// What `#[arg(choices = ..)]` allows.
+pub struct Choices {
+    pub names: &'static [&'static str],
+    pub is_list: bool,
 }
 
-/// A compile error's text, put together in a constant. It is empty when all is well.
-pub struct Sentence {
+impl Choices {
+    /// Checks a default or an example. For a list, it checks each item.
+    pub const fn check(&self, text: &str) -> ConstError {
+        let (mut rest, mut end, mut in_quotes) = (text, 0, false);
+        while self.is_list && end < rest.len() {
+            let byte = rest.as_bytes()[end];
+            in_quotes ^= byte == b'"';
+            end += 1;
+            if (matches!(byte, b',' | b'\n') && !in_quotes) || end == rest.len() {
+                let (item, later) = rest.split_at(end);
+                if !is_alike_in_ascii(item, "") && !self.allows(item) {
+                    return ConstError::new(&["this has an item that is not among the `choices`"]);
+                }
+                (rest, end) = (later, 0);
+            }
+        }
+        match self.is_list || self.allows(text) {
+            true => ConstError::NONE,
+            false => ConstError::new(&["this is not among the `choices`"]),
+        }
+    }
+
+    const fn allows(&self, text: &str) -> bool {
+        let mut at = 0;
+        while at < self.names.len() && !is_alike_in_ascii(self.names[at], text) {
+            at += 1;
+        }
+        at < self.names.len()
+    }
+}
+
+const fn contains(mut names: &[&str], wanted: &str) -> bool {
+    while let [name, rest @ ..] = names {
+        let (a, b, mut at) = (name.as_bytes(), wanted.as_bytes(), 0);
+        while at < a.len() && at < b.len() && a[at] == b[at] {
+            at += 1;
+        }
+        if at == a.len() && at == b.len() {
+            return true;
+        }
+        names = rest;
+    }
+    false
+}
+
+/// The text of a compile error. A constant cannot use `format!`, so it is joined in a buffer.
+pub struct ConstError {
     bytes: [u8; 256],
     len: usize,
 }
 
-impl Sentence {
+impl ConstError {
+    const NONE: Self = Self::new(&[]);
+
     /// Joins the parts that fit.
     const fn new(mut parts: &[&str]) -> Self {
         let (mut bytes, mut len) = ([0; 256], 0);
@@ -162,13 +204,13 @@ impl Sentence {
     pub const fn about(subject: &str, problem: Option<&str>) -> Self {
         match problem {
             Some(problem) => Self::new(&[subject, " ", problem]),
-            None => Self::new(&[]),
+            None => Self::NONE,
         }
     }
 
-    /// The complaint, if there is one.
+    /// The error, if there is one.
     pub const fn text(&self) -> Option<&str> {
-        match std::str::from_utf8(self.bytes.split_at(self.len).0) {
+        match str::from_utf8(self.bytes.split_at(self.len).0) {
             Ok(text) if self.len > 0 => Some(text),
             _ => None,
         }

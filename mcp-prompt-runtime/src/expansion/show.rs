@@ -5,6 +5,8 @@ use std::{fmt::Display, marker::PhantomData};
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::model::arguments::Choice;
+
 /// Probes the type of a default.
 pub struct Show<T, const RUNG: u8>(PhantomData<T>);
 super::rungs!(Show[T]: 0 1 2 3);
@@ -23,6 +25,19 @@ impl<T: Serialize> Show<T, 0> {
     }
 }
 
+// A choice's `Display` may be the author's own, and need not give its name.
+impl<T: Choice> Show<T, 0> {
+    pub fn text(&self, value: &T) -> Option<String> {
+        Some(value.name().to_owned())
+    }
+}
+
+impl<T: Choice> Show<Vec<T>, 0> {
+    pub fn text(&self, items: &[T]) -> Option<String> {
+        as_list(items.iter().map(|item| item.name().to_owned()).collect())
+    }
+}
+
 impl<T> Show<T, 1> {
     /// For `#[arg(serde)]` on a type that cannot be serialized.
     pub fn json(&self, _: &T) -> Option<String> {
@@ -31,23 +46,14 @@ impl<T> Show<T, 1> {
 }
 
 impl<T: Display> Show<T, 1> {
-    /// By `Display`.
     pub fn text(&self, value: &T) -> Option<String> {
         Some(value.to_string())
     }
 }
 
 impl<T: Display> Show<Vec<T>, 2> {
-    /// As a list that reads back as the same items.
     pub fn text(&self, items: &[T]) -> Option<String> {
-        let items: Vec<_> = items.iter().map(T::to_string).collect();
-        match items
-            .iter()
-            .any(|item| item.contains([',', '[', '\n', '\r']))
-        {
-            true => as_json(&items),
-            false => Some(items.join(", ")),
-        }
+        as_list(items.iter().map(T::to_string).collect())
     }
 }
 
@@ -62,6 +68,17 @@ impl<T> Show<T, 4> {
     /// The default goes unmentioned.
     pub fn text(&self, _: &T) -> Option<String> {
         None
+    }
+}
+
+/// Text that reads back as the same items.
+fn as_list(items: Vec<String>) -> Option<String> {
+    let needs_quotes = |item: &String| {
+        item.is_empty() || item.trim() != item || item.contains([',', '[', '\n', '\r'])
+    };
+    match items.iter().any(needs_quotes) {
+        true => as_json(&items),
+        false => Some(items.join(", ")),
     }
 }
 

@@ -27,7 +27,8 @@ impl Exchange<'_> {
         replier: &Replier<'_>,
         out: &mut Vec<u8>,
     ) -> Result<Reply, RpcError> {
-        let values = params.arguments.take().unwrap_or_default();
+        let mut values = params.arguments.take().unwrap_or_default();
+        values.is_tool_call = listing == Listing::Tools;
         let name = required(params.name.as_deref(), "name")?;
         let mut request = self.server.request_with(listing, name, values);
         if let Some(traceparent) = self.traceparent(params) {

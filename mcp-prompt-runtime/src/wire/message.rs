@@ -177,7 +177,7 @@ fn read_arguments(reader: &mut Reader<'_>, slot: &mut Option<Values>, most: usiz
                 reader.json.known_skip(peek)?;
             }
             Peek::String => values.set_last_value(reader.json.known_str()?),
-            _ => values.set_last_value(reader.raw()?),
+            _ => values.set_last_json(reader.raw()?),
         }
         key = reader.json.next_key()?;
     }

@@ -16,7 +16,7 @@ fn no_key() -> String { todo!() }
 async fn blocking_and_async() -> String { todo!() }
 
 #[prompt(timeout = "5s")]
-fn timeout_inline() -> String { todo!() }
+fn timeout_on_a_plain_function() -> String { todo!() }
 
 #[prompt(timeout = 30)]
 async fn timeout_without_unit() -> String { todo!() }

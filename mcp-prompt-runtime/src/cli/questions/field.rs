@@ -1,11 +1,9 @@
 //! One thing to fill in, read from typed text by the same rules as a prompt's arguments.
 
-use std::ops::Bound;
-
 use serde_json::{Number, Value, json};
 
 use crate::model::{
-    arguments::Argument,
+    arguments::{Argument, Input, json_schema::Constraints, range::Range},
     input::{Question, QuestionKind},
 };
 
@@ -42,17 +40,9 @@ impl Field {
 
     /// Its description, format and default, as sentences.
     pub(super) fn help(&self) -> String {
-        let is_list = self.schema["type"] == "array";
-        let mut argument = argument(if is_list {
-            &self.schema["items"]
-        } else {
-            &self.schema
-        });
-        argument.is_list = is_list;
-        let wording = self.schema["description"]
-            .as_str()
-            .or(self.schema["title"].as_str());
-        argument.description = wording.map(str::to_owned);
+        let wording = self.schema["description"].as_str();
+        let wording = wording.or(self.schema["title"].as_str());
+        let mut argument = argument(&self.schema).with_description(wording.unwrap_or_default());
         match &self.schema["default"] {
             Value::Null => {}
             Value::String(default) => argument = argument.with_default(default),
@@ -67,74 +57,43 @@ impl Field {
 
     /// Null when it is left empty. The error follows the field's name.
     pub(super) fn read(&self, text: &str) -> Result<Value, String> {
-        let schema = &self.schema;
-        if text.trim().is_empty() {
-            return match (&schema["default"], self.is_required) {
-                (Value::Null, true) if schema["type"] == "array" => self.list(""),
-                (Value::Null, true) => Err("is required".to_owned()),
-                (default, _) => Ok(default.clone()),
-            };
-        }
-        match schema["type"] == "array" {
-            true => self.list(text),
-            false => scalar(schema, text),
-        }
-    }
-
-    fn list(&self, text: &str) -> Result<Value, String> {
-        let items = text.split([',', '\n']).map(str::trim);
-        let items = items.filter(|item| !item.is_empty());
-        let items = items.map(|item| scalar(&self.schema["items"], item));
-        let items = items.collect::<Result<Vec<_>, _>>();
-        let items = items.map_err(|problem| format!("has an item that {problem}"))?;
-        let limit = |keyword: &str| self.schema[keyword].as_u64();
-        match (limit("minItems"), limit("maxItems"), items.len() as u64) {
-            (Some(least), _, count) if count < least => Err(format!("needs {least} or more items")),
-            (_, Some(most), count) if count > most => Err(format!("takes {most} or fewer items")),
-            _ => Ok(items.into()),
-        }
-    }
-}
-
-fn argument(schema: &Value) -> Argument {
-    if let Some(choices) = schema["enum"].as_array() {
-        return Argument::one_of("", choices.iter().filter_map(Value::as_str));
-    }
-    let ends = ["minimum", "maximum"].map(|keyword| schema[keyword].as_f64());
-    let [least, most] = ends.map(|end| end.map_or(Bound::Unbounded, Bound::Included));
-    let whole = |end: Bound<f64>| end.map(|end| end as i128);
-    match (schema["type"].as_str(), ends != [None; 2]) {
-        (Some("boolean"), _) => Argument::of::<bool>(""),
-        (Some("integer"), true) => Argument::of::<i128>("").with_range((whole(least), whole(most))),
-        (Some("integer"), false) => Argument::of::<i128>(""),
-        (Some("number"), true) => Argument::of::<f64>("").with_range((least, most)),
-        (Some("number"), false) => Argument::of::<f64>(""),
-        _ => match schema["maxLength"].as_u64() {
-            Some(most) => Argument::new("").with_max_len(most.try_into().unwrap_or(usize::MAX)),
-            None => Argument::new(""),
-        },
-    }
-}
-
-fn scalar(schema: &Value, text: &str) -> Result<Value, String> {
-    let argument = argument(schema);
-    match schema["type"].as_str() {
-        Some("boolean") => match text.trim() {
-            // What people type when a terminal asks.
-            "y" | "Y" => Ok(true.into()),
-            "n" | "N" => Ok(false.into()),
-            _ => argument.read_alone::<bool>(text).map(Value::from),
-        },
-        Some("number") => argument.read_alone::<f64>(text).map(Value::from),
-        Some("integer") => {
-            let number = Number::from_i128(argument.read_alone(text)?);
-            Ok(number.ok_or("is too large")?.into())
-        }
-        _ => match schema["minLength"].as_u64() {
-            Some(least) if (text.chars().count() as u64) < least => {
-                Err(format!("needs {least} or more characters"))
+        let (schema, argument) = (&self.schema, argument(&self.schema));
+        let kind = schema["type"].as_str().unwrap_or_default();
+        let input = Input::new(&argument, text);
+        let value = match (kind, text.trim()) {
+            (_, "") if !self.is_required || !schema["default"].is_null() => {
+                return Ok(schema["default"].clone());
             }
-            _ => argument.read_alone::<String>(text).map(Value::from),
-        },
+            ("array", _) => input.read::<Vec<String>>()?.into(),
+            (_, "") => return Err("is required".to_owned()),
+            // What people type when a terminal asks.
+            ("boolean", "y" | "Y") => true.into(),
+            ("boolean", "n" | "N") => false.into(),
+            ("boolean", _) => input.read::<bool>()?.into(),
+            ("number", _) => input.read::<f64>()?.into(),
+            ("integer", _) => Number::from_i128(input.read()?)
+                .ok_or("is too large")?
+                .into(),
+            _ => Value::String(input.read()?),
+        };
+        Constraints::new(schema.clone())?.check(&value)?;
+        Ok(value)
+    }
+}
+
+/// The argument that reads a field with this schema.
+fn argument(schema: &Value) -> Argument {
+    let argument = match (schema["type"].as_str(), schema["enum"].as_array()) {
+        (_, Some(choices)) => Argument::one_of("", choices.iter().filter_map(Value::as_str)),
+        (Some("array"), _) => argument(&schema["items"]).list::<String>().allow_empty(),
+        (Some("boolean"), _) => Argument::of::<bool>(""),
+        (Some("integer"), _) => Argument::of::<i128>(""),
+        (Some("number"), _) => Argument::of::<f64>(""),
+        _ => Argument::new(""),
+    };
+    match (Range::of_schema(schema), schema["maxLength"].as_u64()) {
+        (Some(range), _) => argument.with_range((range.start, range.end)),
+        (_, Some(most)) => argument.with_max_len(most.try_into().unwrap_or(usize::MAX)),
+        _ => argument,
     }
 }

@@ -1,71 +1,80 @@
-use std::{fmt, sync::Arc};
+use std::{any::Any, fmt, sync::Arc};
 
-use super::{Hook, declare::Dynamic, format::Format, number::Range};
+use super::{Format, Hook, input::AnyParser, range::Range};
 
-/// One argument of a prompt.
+/// One argument of a prompt: its type, its limits and its wording.
 ///
 /// `#[prompt]` makes one for each parameter. For [`Prompt::builder`](crate::Prompt::builder), start
 /// from [`Argument::new`] or [`Argument::of`].
+///
+/// ```
+/// use mcp_prompt::Argument;
+///
+/// let days = Argument::of::<u32>("days")
+///     .with_description("How long to stay.")
+///     .with_range(1..=30)
+///     .with_default(3);
+/// assert_eq!(
+///     days.listed_description().unwrap(),
+///     "How long to stay. A whole number from 1 to 30. Default: 3.",
+/// );
+/// ```
 #[derive(Clone)]
 #[must_use]
 pub struct Argument {
-    name: String,
+    pub(super) name: String,
     pub(crate) description: Option<String>,
     /// Of the value, or of each item of a list.
     pub(crate) format: Format,
     pub(crate) is_list: bool,
     pub(crate) optional: bool,
     pub(crate) allow_empty: bool,
-    /// Absent under `#[prompt]`, whose code holds its own typed parsers.
-    pub(crate) dynamic: Option<Arc<Dynamic>>,
-    options: Option<Box<Options>>,
+    pub(super) parser: Arc<dyn AnyParser>,
+    pub(super) options: Option<Box<Options>>,
 }
 
-/// What most arguments lack. It is kept apart because a large catalog's start-up time goes into
-/// fresh memory.
+/// The settings that most arguments lack. Boxing them makes a large catalog start sooner.
 #[derive(Clone)]
 pub(crate) struct Options {
     pub(crate) title: Option<String>,
-    pub(crate) default: Option<Fallback>,
-    pub(super) bounds: Option<Range>,
+    pub(crate) default: Option<DefaultValue>,
+    pub(super) range: Option<Range>,
     pub(super) max_len: Option<usize>,
+    /// Each is a [`Check`] of the value's type.
+    pub(super) checks: Vec<Arc<dyn Any + Send + Sync>>,
     pub(crate) hook: Option<Hook>,
-    /// Mistakes that were noticed while it was declared, worded to follow its name.
-    pub(crate) flaws: Vec<String>,
+    /// Mistakes in the declaration, for `build()` to report. Each follows the argument's name.
+    pub(super) problems: Vec<String>,
 }
 
 static NO_OPTIONS: Options = Options {
     title: None,
     default: None,
-    bounds: None,
+    range: None,
     max_len: None,
+    checks: Vec::new(),
     hook: None,
-    flaws: Vec::new(),
+    problems: Vec::new(),
 };
+
+pub(super) type Check<T> = Box<dyn Fn(&T) -> Result<(), String> + Send + Sync>;
+pub(super) type MakeDefault<T> = Box<dyn Fn() -> T + Send + Sync>;
 
 /// What stands in for a value that was not given.
 #[derive(Clone)]
-pub(crate) enum Fallback {
+pub(crate) enum DefaultValue {
     /// Read as if the caller had sent it.
     Text(String),
-    /// An expression in generated code, with its text if the type can be shown.
-    Value(Option<String>),
+    /// An expression under `#[prompt]`.
+    Computed {
+        /// A [`MakeDefault`] of the value's type.
+        make: Arc<dyn Any + Send + Sync>,
+        /// The value as a caller would type it, if its type can be shown.
+        text: Option<String>,
+    },
 }
 
 impl Argument {
-    pub(crate) fn with_format(name: String, format: Format, is_list: bool) -> Self {
-        Self {
-            name,
-            description: None,
-            format,
-            is_list,
-            optional: false,
-            allow_empty: false,
-            dynamic: None,
-            options: None,
-        }
-    }
-
     #[inline]
     pub(crate) fn options(&self) -> &Options {
         self.options.as_deref().unwrap_or(&NO_OPTIONS)
@@ -76,8 +85,32 @@ impl Argument {
             .get_or_insert_with(|| Box::new(NO_OPTIONS.clone()))
     }
 
-    pub(crate) fn allowed(&self) -> Option<Range> {
-        self.options().bounds
+    /// Whether it is a single text, which is taken byte for byte.
+    #[inline]
+    pub(super) fn is_text(&self) -> bool {
+        matches!(self.format, Format::Text) && !self.is_list
+    }
+
+    /// Its declared range, cut to the limits of its type.
+    pub(super) fn range_within(&self, limits: Range) -> Range {
+        let declared = self.options().range;
+        declared.map_or(limits, |range| range.intersection(limits))
+    }
+
+    /// Runs the author's checks that take a `T`.
+    #[inline]
+    pub(crate) fn run_checks<T: ?Sized + 'static>(&self, value: &T) -> Result<(), String> {
+        let checks = self.options().checks.iter();
+        let mut checks = checks.filter_map(|check| check.downcast_ref::<Check<T>>());
+        checks.try_for_each(|check| check(value))
+    }
+
+    /// Evaluates its default, if that is an expression of type `T`.
+    pub(crate) fn computed_default<T: 'static>(&self) -> Option<T> {
+        match self.options().default.as_ref()? {
+            DefaultValue::Computed { make, .. } => Some(make.downcast_ref::<MakeDefault<T>>()?()),
+            DefaultValue::Text(_) => None,
+        }
     }
 
     /// The name that callers send.
@@ -114,8 +147,8 @@ impl Argument {
     /// Its default as a caller would type it, if it has one that can be shown.
     pub fn default_text(&self) -> Option<&str> {
         match self.options().default.as_ref()? {
-            Fallback::Text(text) => Some(text),
-            Fallback::Value(text) => text.as_deref(),
+            DefaultValue::Text(text) => Some(text),
+            DefaultValue::Computed { text, .. } => text.as_deref(),
         }
     }
 
@@ -126,7 +159,7 @@ impl Argument {
 
     /// Its declared range in words: `from 1 to 50`.
     pub fn range(&self) -> Option<String> {
-        self.allowed().map(|range| range.to_string())
+        self.options().range.map(|range| range.to_string())
     }
 
     /// The most characters that it takes, or for a list the most items.
@@ -143,7 +176,7 @@ impl Argument {
 
     /// The description as hosts get it: the author's, then the format, choices, range and default.
     pub fn listed_description(&self) -> Option<String> {
-        let item = self.format.hint(self.allowed());
+        let item = self.format.hint(self.options().range);
         let format = match (self.is_list, item) {
             (true, Some(item)) => Some(format!("a comma-separated list, each item {item}")),
             (true, None) => Some("a comma-separated list".to_owned()),
@@ -178,19 +211,6 @@ impl Argument {
     pub(crate) fn length(&self, count: usize) -> String {
         let unit = if self.is_list { "item" } else { "character" };
         format!("{count} {unit}{}", if count == 1 { "" } else { "s" })
-    }
-
-    /// Whether this text counts as a value. Hosts send `""` for a field that was left alone.
-    #[inline]
-    pub(crate) fn is_given(&self, text: &str) -> bool {
-        let is_text = matches!(self.format, Format::Text) && !self.is_list;
-        self.allow_empty
-            || !if is_text {
-                text
-            } else {
-                super::tidy::trimmed(text)
-            }
-            .is_empty()
     }
 }
 

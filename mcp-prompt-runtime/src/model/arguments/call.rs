@@ -4,7 +4,7 @@ use std::{
     pin::Pin,
 };
 
-use super::{Argument, Values, parser::Site, reader::Reader};
+use super::{Argument, Input, Values, reader::Reader};
 use crate::model::{context::Context, error::PromptError};
 
 /// A future as async prompts and hooks return it: `Box::pin(async move { .. })`.
@@ -14,6 +14,25 @@ pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 ///
 /// A render function gets it after every argument has been checked. A completion hook gets the
 /// other arguments as far as they are filled in.
+///
+/// ```
+/// use mcp_prompt::{Argument, Call, Prompt, PromptError};
+///
+/// fn plan(call: Call<'_>) -> Result<String, PromptError> {
+///     let city = call.text("city").unwrap_or_default();
+///     let days = call.value::<u32>("days")?;
+///     Ok(match call.optional::<f64>("budget")? {
+///         Some(budget) => format!("Plan {days} days in {city} for {budget} euros."),
+///         None => format!("Plan {days} days in {city}."),
+///     })
+/// }
+///
+/// let trip = Prompt::builder("trip")
+///     .argument(Argument::new("city"))
+///     .argument(Argument::of::<u32>("days").with_default(3))
+///     .argument(Argument::of::<f64>("budget").optional())
+///     .render(plan);
+/// ```
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub(crate) arguments: &'a [Argument],
@@ -29,9 +48,9 @@ impl<'a> Call<'a> {
 
     /// An argument's text as it was sent, or else its default. It is not copied.
     pub fn text(self, name: &str) -> Option<&'a str> {
-        let index = self.position(name)?;
-        self.sent(index)
-            .or(self.site(index).argument.default_text())
+        let argument = self.argument(name)?;
+        let sent = self.sent(argument).map(|input| input.text);
+        sent.or(argument.default_text())
     }
 
     /// The value of an argument that is required or has a default.
@@ -53,56 +72,46 @@ impl<'a> Call<'a> {
     ///
     /// An internal one, if it is not declared with this name and type.
     pub fn optional<T: 'static>(self, name: &str) -> Result<Option<T>, PromptError> {
-        let site = self.position(name).map(|index| self.site(index));
-        let declared = site.and_then(|site| Some((site, site.argument.dynamic.as_ref()?)));
-        let (site, dynamic) = declared.ok_or_else(|| format!("no argument is named `{name}`"))?;
-        if dynamic.type_id != TypeId::of::<T>() {
-            let (declared, asked) = (dynamic.type_name, type_name::<T>());
+        let argument = self.argument(name);
+        let argument = argument.ok_or_else(|| format!("no argument is named `{name}`"))?;
+        let (type_id, declared) = argument.parser.value_type();
+        if type_id != TypeId::of::<T>() {
+            let asked = type_name::<T>();
             return Err(format!("`{name}` is declared as `{declared}`, not `{asked}`").into());
         }
-        let value = self
-            .text(name)
-            .and_then(|text| dynamic.read(text, site).ok());
-        Ok(value.and_then(|value| Some(*value.downcast().ok()?)))
+        Ok(match self.sent(argument).or(Input::of_default(argument)) {
+            Some(input) => input.read().ok(),
+            None => argument.computed_default(),
+        })
     }
 
-    fn position(self, name: &str) -> Option<usize> {
-        let mut arguments = self.arguments.iter();
-        arguments.position(|argument| argument.name() == name)
+    pub(crate) fn argument(self, name: &str) -> Option<&'a Argument> {
+        self.arguments.iter().find(|known| known.name() == name)
+    }
+
+    /// What the caller sent for an argument, if it counts as a value.
+    pub(crate) fn sent(self, argument: &'a Argument) -> Option<Input<'a>> {
+        let mut values = self.values.iter();
+        let (_, text) = values.find(|&(name, _)| name == argument.name())?;
+        self.given(argument, text)
     }
 
     #[inline]
-    pub(crate) fn site(self, index: usize) -> Site<'a> {
-        Site {
-            argument: &self.arguments[index],
-            values: self.values,
+    pub(super) fn given(self, argument: &'a Argument, text: &'a str) -> Option<Input<'a>> {
+        let input = Input {
+            argument,
+            text,
             json_depth: self.context.limits().json_depth,
-        }
+            is_json_string: self.values.is_json_string(argument.name()),
+        };
+        input.is_given().then_some(input)
     }
 
-    /// What the caller gave for the argument at this position.
-    pub(crate) fn sent(self, index: usize) -> Option<&'a str> {
-        let argument = &self.arguments[index];
-        let (_, text) = self
-            .values
-            .iter()
-            .find(|(name, _)| *name == argument.name())?;
-        argument.is_given(text).then_some(text)
-    }
-
-    /// Checks every argument of a prompt that was made at run time.
+    /// Checks every argument, for a render function that reads them by name.
     pub(crate) fn check(self) -> Result<(), PromptError> {
         let mut reader = Reader::new(self);
-        for (index, argument) in self.arguments.iter().enumerate() {
-            match (reader.text(index), &argument.dynamic) {
-                (Some((text, site)), Some(dynamic)) => {
-                    if let Err(problem) = dynamic.check(text, site) {
-                        reader.refuse(index, problem);
-                    }
-                }
-                (None, _) if argument.is_required() => reader.refuse_missing(index),
-                _ => {}
-            }
+        for index in 0..self.arguments.len() {
+            reader.read(index, Input::check);
         }
         reader.finish()
     }

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use super::{
-    choice::{self, Variant},
-    deserialize::JsonFormat,
-    number::Range,
+    range::Range,
+    types::{
+        choice::{self, Variant},
+        json::JsonFormat,
+    },
 };
 
 /// What the text of one value must look like.
@@ -74,7 +76,7 @@ impl Format {
             (Self::Integer(_) | Self::Float, None) => format!("a {}", self.name()),
             (Self::Bool, _) => self.name().to_owned(),
             (Self::Named(name), _) => format!("a valid {name}"),
-            (Self::Json(json), _) => return json.hint.clone(),
+            (Self::Json(json), _) => return json.hint(),
         })
     }
 }

@@ -1,28 +1,32 @@
-//! Arguments: what is declared, what a caller sent, and reading one as the other.
+//! The one engine that reads and checks arguments.
+//!
+//! An [`Argument`] holds its parser and all of its limits. `#[prompt]`, the builder, prompt files
+//! and the command line each declare `Argument`s, and read a caller's text through an [`Input`].
 
 mod argument;
+mod builder;
 mod call;
-pub(crate) mod choice;
 mod complete;
-mod declare;
-pub(crate) mod deserialize;
-pub(crate) mod expected;
-pub(crate) mod format;
-mod list;
-pub(crate) mod number;
-pub(crate) mod parser;
+mod format;
+mod input;
+pub(crate) mod json_schema;
+pub(crate) mod list;
+pub(crate) mod range;
 pub(crate) mod reader;
-mod schema;
-pub(crate) mod tidy;
+mod tidy;
+pub(crate) mod types;
 mod values;
 
 pub use argument::Argument;
-pub(crate) use argument::Fallback;
+pub(crate) use argument::DefaultValue;
+pub use builder::author_error;
 pub use call::{BoxFuture, Call};
-pub use choice::{Choice, UnknownChoice};
 pub(crate) use complete::Hook;
-pub use declare::ArgumentType;
-pub(crate) use declare::refused_default;
 pub(crate) use format::Format;
-pub(crate) use schema::input_schema;
+pub use input::Input;
+pub(crate) use json_schema::input_schema;
+pub use types::{
+    ArgumentType,
+    choice::{Choice, UnknownChoice},
+};
 pub(crate) use values::Values;

@@ -3,23 +3,19 @@
 use mcp_prompt_checks::spelling;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Argument, Call, Values, argument::Fallback, parser::Site};
-use crate::{
-    limits::Limits,
-    model::{
-        context::Context,
-        error::{ArgumentProblem, PromptError},
-    },
-};
+use super::{Argument, Call, Input};
+use crate::model::error::{ArgumentProblem, PromptError};
 
 /// Sorts the problems of unknown names after those of declared arguments.
 const UNDECLARED: usize = usize::MAX;
 
 /// The arguments of one call, while they are read.
 pub struct Reader<'a> {
-    call: Call<'a>,
+    pub(crate) call: Call<'a>,
     /// The text for each declared argument.
     sent: SmallVec<[Option<&'a str>; 8]>,
+    /// The position after the last that was looked up.
+    next: usize,
     /// Each with its argument's position.
     problems: Vec<(usize, ArgumentProblem)>,
     failure: Option<PromptError>,
@@ -32,6 +28,7 @@ impl<'a> Reader<'a> {
         let mut reader = Self {
             call,
             sent: smallvec![None; arguments.len()],
+            next: 0,
             problems: Vec::new(),
             failure: None,
         };
@@ -47,24 +44,39 @@ impl<'a> Reader<'a> {
         reader
     }
 
-    pub(crate) fn context(&self) -> &'a Context {
-        self.call.context
+    /// The position of the argument with this name. They are mostly read in order, so the one after
+    /// the last is tried first.
+    #[inline]
+    pub(crate) fn position(&mut self, name: &str) -> Option<usize> {
+        let arguments = self.call.arguments;
+        let mut positions = (self.next..arguments.len()).chain(0..self.next);
+        let position = positions.find(|&at| arguments[at].name() == name)?;
+        self.next = position + 1;
+        Some(position)
     }
 
-    /// The text to read for an argument: the caller's, or else a default that is text.
+    /// Reads an argument from the caller's text, or else from a default that is text.
+    ///
+    /// It gives `None` after noting a problem, and `Some(None)` if there is no text to read.
     #[inline]
-    pub(crate) fn text(&self, index: usize) -> Option<(&'a str, Site<'a>)> {
-        let site = self.call.site(index);
-        let sent = self.sent[index].filter(|text| site.argument.is_given(text));
-        match (sent, &site.argument.options().default) {
-            (Some(text), _) => Some((text, site)),
-            (None, Some(Fallback::Text(text))) => Some((text, site)),
-            (None, _) => None,
-        }
+    pub(crate) fn read<T>(
+        &mut self,
+        index: usize,
+        read: impl FnOnce(Input<'a>) -> Result<T, String>,
+    ) -> Option<Option<T>> {
+        let (argument, sent) = (&self.call.arguments[index], self.sent[index]);
+        let given = sent.and_then(|text| self.call.given(argument, text));
+        let result = match given.or_else(|| Input::of_default(argument)) {
+            Some(input) => read(input).map(Some),
+            None if !argument.is_required() => Ok(None),
+            None if sent.is_some() => Err("is required, and cannot be empty".to_owned()),
+            None => Err("is required".to_owned()),
+        };
+        result.map_err(|problem| self.refuse(index, problem)).ok()
     }
 
     #[cold]
-    pub(crate) fn refuse(&mut self, index: usize, mut problem: String) {
+    fn refuse(&mut self, index: usize, mut problem: String) {
         let argument = &self.call.arguments[index];
         let is_typed = argument.format.hint(None).is_some();
         if is_typed && self.sent[index].is_some_and(is_placeholder) {
@@ -72,15 +84,6 @@ impl<'a> Reader<'a> {
         }
         self.problems
             .push((index, ArgumentProblem::new(argument.name(), problem)));
-    }
-
-    #[cold]
-    pub(crate) fn refuse_missing(&mut self, index: usize) {
-        let problem = match self.sent[index] {
-            Some(_) => "is required, and cannot be empty",
-            None => "is required",
-        };
-        self.refuse(index, problem.to_owned());
     }
 
     /// Notes that a parameter could not be injected, which outranks any problem of an argument.
@@ -114,18 +117,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl<'a> Site<'a> {
-    /// For reading a default while no request is at hand.
-    pub(crate) fn of_default(argument: &'a Argument, values: &'a Values) -> Self {
-        let json_depth = Limits::default().json_depth;
-        Self {
-            argument,
-            values,
-            json_depth,
-        }
-    }
-}
-
+/// The problem of a name that is not among the arguments.
 #[cold]
 pub(crate) fn unknown(name: &str, arguments: &[Argument]) -> ArgumentProblem {
     let names = arguments.iter().map(Argument::name);

@@ -10,14 +10,22 @@ const SPARE_ROOM: usize = 256;
 #[derive(Default, Clone)]
 pub(crate) struct Values {
     text: String,
-    /// Where each name and each value ends.
-    ends: SmallVec<[(usize, usize); 4]>,
-    kept: Kept,
+    entries: SmallVec<[Entry; 4]>,
+    /// They are the arguments of a tool call, whose values have JSON types.
+    pub(crate) is_tool_call: bool,
+    arena: Arena,
 }
 
-/// A chain that only grows, so that what it holds can be lent out while it does.
+#[derive(Clone, Copy)]
+struct Entry {
+    name_end: usize,
+    value_end: usize,
+    is_string: bool,
+}
+
+/// A linked list that only grows, so that it can be added to while its strings are borrowed.
 #[derive(Default, Clone)]
-struct Kept(OnceLock<Box<(Vec<String>, Kept)>>);
+struct Arena(OnceLock<Box<(Vec<String>, Arena)>>);
 
 impl Values {
     pub(crate) fn push(&mut self, name: &str, value: &str) {
@@ -28,14 +36,35 @@ impl Values {
     /// Adds a name with an empty value.
     pub(crate) fn push_name(&mut self, name: &str) {
         self.append(name);
-        self.ends.push((self.text.len(), self.text.len()));
+        self.entries.push(Entry {
+            name_end: self.text.len(),
+            value_end: self.text.len(),
+            is_string: true,
+        });
     }
 
     pub(crate) fn set_last_value(&mut self, value: &str) {
+        self.set_last(value, true);
+    }
+
+    /// For a JSON value that is not a string.
+    pub(crate) fn set_last_json(&mut self, json: &str) {
+        self.set_last(json, false);
+    }
+
+    #[inline]
+    fn set_last(&mut self, value: &str, is_string: bool) {
         self.append(value);
-        if let Some((_, end)) = self.ends.last_mut() {
-            *end = self.text.len();
+        if let Some(entry) = self.entries.last_mut() {
+            (entry.value_end, entry.is_string) = (self.text.len(), is_string);
         }
+    }
+
+    /// Whether a tool call has a string under this name.
+    #[inline]
+    pub(super) fn is_json_string(&self, name: &str) -> bool {
+        let is_it = |((own, _), entry): ((&str, _), &Entry)| entry.is_string && own == name;
+        self.is_tool_call && self.iter().zip(&self.entries).any(is_it)
     }
 
     #[inline]
@@ -56,22 +85,22 @@ impl Values {
     }
 
     pub(crate) fn pop(&mut self) {
-        self.ends.pop();
+        self.entries.pop();
         self.text
-            .truncate(self.ends.last().map_or(0, |&(_, end)| end));
+            .truncate(self.entries.last().map_or(0, |last| last.value_end));
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.ends.len()
+        self.entries.len()
     }
 
-    /// Holds a list's unescaped items for as long as the request, so that `&str` can borrow them.
+    /// Holds strings until the request ends, so that `&str` parameters can borrow them.
     pub(crate) fn keep(&self, mut items: Vec<String>) -> &[String] {
-        let mut link = &self.kept;
+        let mut link = &self.arena;
         while !items.is_empty() {
             let (held, next) = &**link
                 .0
-                .get_or_init(|| Box::new((mem::take(&mut items), Kept::default())));
+                .get_or_init(|| Box::new((mem::take(&mut items), Arena::default())));
             if items.is_empty() {
                 return held;
             }
@@ -83,9 +112,9 @@ impl Values {
     /// Each name with its value.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         let mut start = 0;
-        self.ends.iter().map(move |&(middle, end)| {
-            let name = &self.text[mem::replace(&mut start, end)..middle];
-            (name, &self.text[middle..end])
+        self.entries.iter().map(move |entry| {
+            let name = &self.text[mem::replace(&mut start, entry.value_end)..entry.name_end];
+            (name, &self.text[entry.name_end..entry.value_end])
         })
     }
 }

@@ -4,10 +4,14 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use super::text_rules::{format_check, pattern};
 use crate::{
     json::{self, WriteJson},
-    model::arguments::expected::Expected,
+    model::arguments::{
+        json_schema::{
+            Constraints, SerdeNames, bounded, elements, string_choices, with_single_types,
+        },
+        range::Range,
+    },
 };
 
 pub(super) struct Form {
@@ -18,8 +22,10 @@ pub(super) struct Form {
 
 struct Field {
     name: String,
+    /// What the form shows.
     schema: Value,
-    pattern: Option<regex_lite::Regex>,
+    /// Every declared limit, with those that a form cannot show.
+    constraints: Constraints,
     is_required: bool,
 }
 
@@ -27,48 +33,14 @@ impl Form {
     pub(super) fn of<T: JsonSchema + DeserializeOwned>(key: &str) -> Result<Self, String> {
         let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
         let schema = T::json_schema(&mut settings.into_generator()).to_value();
-        let mut form = Self::from_schema(key, &schema).map_err(|problem| {
-            format!(
-                "`{}` does not fit a form: {problem}",
-                std::any::type_name::<T>()
-            )
-        })?;
-        // schemars sorts properties and moves documented variants to the end; serde knows the order.
-        let declared = Expected::by::<T>().fields;
-        form.fields
-            .sort_by_key(|field| declared.iter().position(|name| *name == field.name));
-        for Field { name, schema, .. } in &mut form.fields {
-            let at = if schema["type"] == "array" {
-                "/items/enum"
-            } else {
-                "/enum"
-            };
-            if let Some(Value::Array(choices)) = schema.pointer_mut(at) {
-                let declared = Expected::inside::<T>(name).variants;
-                choices.sort_by_key(|choice| declared.iter().position(|name| choice == name));
-            }
-        }
-        Ok(form)
+        Self::from_schema::<T>(key, schema).map_err(|problem| {
+            let name = std::any::type_name::<T>();
+            format!("`{name}` does not fit a form: {problem}")
+        })
     }
 
-    fn from_schema(key: &str, schema: &Value) -> Result<Self, String> {
-        let field = |name: &str, schema, is_required| {
-            let pattern = pattern(without_null(schema)).map_err(|_| {
-                format!("the `regex` of `{name}` is not one that regex-lite supports")
-            })?;
-            let schema = flat(schema).ok_or_else(|| {
-                format!(
-                    "`{name}` is not text, a number, a boolean, an enum of unit variants, \
-                     or a list of such an enum"
-                )
-            })?;
-            Ok::<_, String>(Field {
-                name: name.to_owned(),
-                schema,
-                pattern,
-                is_required,
-            })
-        };
+    fn from_schema<T: DeserializeOwned>(key: &str, declared: Value) -> Result<Self, String> {
+        let schema = with_single_types(declared);
         let is_plain_struct = schema["type"] == "object"
             && ["oneOf", "anyOf", "allOf"]
                 .iter()
@@ -77,21 +49,22 @@ impl Form {
                 .get("additionalProperties")
                 .is_none_or(|extra| extra == false);
         if !is_plain_struct {
-            let is_required =
-                std::ptr::eq(without_null(schema), schema) && !schema["type"].is_array();
+            let is_required = T::deserialize(Value::Null).is_err();
             return Ok(Self {
-                fields: vec![field(key, schema, is_required)?],
+                fields: vec![Field::new::<T>(key, &schema, is_required)?],
                 is_bare: true,
             });
         }
-        let is_required =
-            |name: &String| items(&schema["required"]).any(|required| required == name);
-        let properties = schema["properties"].as_object().into_iter().flatten();
-        let fields = properties.map(|(name, schema)| field(name, schema, is_required(name)));
-        Ok(Self {
-            fields: fields.collect::<Result<_, _>>()?,
-            is_bare: false,
-        })
+        let mut fields = Vec::new();
+        for (name, property) in schema["properties"].as_object().into_iter().flatten() {
+            let is_required = elements(&schema["required"]).any(|required| required == name);
+            fields.push(Field::new::<T>(name, property, is_required)?);
+        }
+        // schemars sorts the properties; serde knows their order.
+        let declared = SerdeNames::of::<T>().fields;
+        fields.sort_by_key(|field| declared.iter().position(|name| *name == field.name));
+        let is_bare = false;
+        Ok(Self { fields, is_bare })
     }
 
     pub(super) fn has_list(&self) -> bool {
@@ -122,30 +95,18 @@ impl Form {
         })
     }
 
-    /// The value to deserialise, if `content` meets everything that the form showed.
+    /// The value to deserialise, if `content` meets every declared limit.
     pub(super) fn read(&self, content: &Value) -> Option<Value> {
         let mut values = Map::new();
-        for Field {
-            name,
-            schema,
-            pattern,
-            is_required,
-        } in &self.fields
-        {
-            let value = &content[name];
+        for field in &self.fields {
+            let value = &content[&field.name];
             // Hosts send an empty string for an optional field that was left alone.
-            if value.is_null() || (!is_required && value == "") {
-                if *is_required {
-                    return None;
-                }
-            } else {
-                if let (Some(pattern), Some(text)) = (pattern, value.as_str())
-                    && !pattern.is_match(text)
-                {
-                    return None;
-                }
-                values.insert(name.clone(), checked(value, schema)?);
+            if !field.is_required && (value.is_null() || value == "") {
+                continue;
             }
+            let value = typed(value, &field.schema)?;
+            field.constraints.check(&value).ok()?;
+            values.insert(field.name.clone(), value);
         }
         match self.is_bare {
             true => Some(values.into_values().next().unwrap_or_default()),
@@ -154,91 +115,107 @@ impl Form {
     }
 }
 
-fn items(array: &Value) -> impl Iterator<Item = &Value> {
-    array.as_array().into_iter().flatten()
-}
-
-/// The schema inside an `Option`, where schemars writes one as `anyOf`.
-fn without_null(schema: &Value) -> &Value {
-    match schema["anyOf"].as_array().map(Vec::as_slice) {
-        Some([some, none]) if none["type"] == "null" => some,
-        _ => schema,
-    }
-}
-
-fn choices(schema: &Value) -> Option<Vec<Value>> {
-    let mut choices: Vec<_> = items(&schema["enum"])
-        .chain(schema.get("const"))
-        .cloned()
-        .collect();
-    for variant in items(&schema["oneOf"]) {
-        choices.extend(self::choices(variant)?);
-    }
-    choices.retain(|choice| !choice.is_null());
-    (!choices.is_empty() && choices.iter().all(Value::is_string)).then_some(choices)
-}
-
-fn flat(outer: &Value) -> Option<Value> {
-    let schema = without_null(outer);
-    let named = items(&schema["type"])
-        .chain([&schema["type"]])
-        .filter_map(Value::as_str);
-    let types: Vec<_> = named.filter(|name| *name != "null").collect();
-    let (mut flat, keywords): (_, &[_]) = match (choices(schema), types.as_slice()) {
-        (Some(choices), _) => (json!({"type": "string", "enum": choices}), &[]),
-        (None, ["string"]) => (json!({"type": "string"}), &["minLength", "maxLength"]),
-        (None, [kind @ ("integer" | "number")]) => (json!({"type": kind}), &["minimum", "maximum"]),
-        (None, ["boolean"]) => (json!({"type": "boolean"}), &[]),
-        (None, ["array"]) => {
-            let items = json!({"type": "string", "enum": choices(&schema["items"])?});
-            (
-                json!({"type": "array", "items": items}),
-                &["minItems", "maxItems"],
+impl Field {
+    /// The field of the form for a `T`.
+    fn new<T: DeserializeOwned>(
+        name: &str,
+        schema: &Value,
+        is_required: bool,
+    ) -> Result<Self, String> {
+        let constraints = Constraints::new(schema.clone())
+            .map_err(|limit| format!("`{name}` has {limit}, which cannot be enforced"))?;
+        let schema = flat(schema, SerdeNames::of_field::<T>(name).variants).ok_or_else(|| {
+            format!(
+                "`{name}` is not text, a number, a boolean, an enum of unit variants, \
+                 or a list of such an enum"
             )
+        })?;
+        Ok(Self {
+            name: name.to_owned(),
+            schema,
+            constraints,
+            is_required,
+        })
+    }
+}
+
+/// As much of a schema as a form can show, if it can show the type.
+fn flat(schema: &Value, variants: &[&str]) -> Option<Value> {
+    let choice =
+        |schema| Some(json!({"type": "string", "enum": string_choices(schema, variants)?}));
+    let (mut flat, counts): (_, &[_]) = match (choice(schema), schema["type"].as_str()) {
+        (Some(choice), _) => (choice, &[]),
+        (_, Some("string")) => (json!({"type": "string"}), &["minLength", "maxLength"]),
+        (_, Some(kind @ ("integer" | "number"))) => (flat_number(kind, schema), &[]),
+        (_, Some("boolean")) => (json!({"type": "boolean"}), &[]),
+        (_, Some("array")) => {
+            let list = json!({"type": "array", "items": choice(&schema["items"])?});
+            (list, &["minItems", "maxItems"])
         }
         _ => return None,
     };
-    for keyword in keywords.iter().chain(&["title", "description", "default"]) {
-        let value = outer.get(keyword).or(schema.get(keyword));
-        if let Some(value) = value.filter(|value| !value.is_null()) {
+    // Clients read a count as 32 bits, and no answer reaches a larger one.
+    let is_small = |count: u64| count <= u32::MAX.into();
+    let counts = counts
+        .iter()
+        .filter(|&key| schema[key].as_u64().is_some_and(is_small));
+    for keyword in counts.chain(&["title", "description", "default"]) {
+        if let Some(value) = schema.get(keyword) {
             flat[keyword] = value.clone();
         }
     }
-    if format_check(schema).is_some() {
-        flat["format"] = schema["format"].clone();
+    if let Some(format @ ("email" | "uri" | "date" | "date-time")) = schema["format"].as_str() {
+        flat["format"] = format.into();
     }
     Some(flat)
 }
 
-fn checked(value: &Value, schema: &Value) -> Option<Value> {
-    let within = |size: f64, least: &str, most: &str| {
-        schema[least].as_f64().is_none_or(|least| size >= least)
-            && schema[most].as_f64().is_none_or(|most| size <= most)
-    };
+/// A form has only inclusive bounds, so each bound is shown as the nearest such one.
+fn flat_number(kind: &str, schema: &Value) -> Value {
+    let (exact, mut flat) = (
+        bounded(kind, Range::of_schema(schema)),
+        json!({"type": kind}),
+    );
+    let ends = [
+        ("minimum", "exclusiveMinimum", 1.0),
+        ("maximum", "exclusiveMaximum", -1.0),
+    ];
+    for (inclusive, exclusive, inward) in ends {
+        let Some(bound) = exact.get(inclusive).or(exact.get(exclusive)) else {
+            continue;
+        };
+        flat[inclusive] = match bound.as_f64().map(|bound| bound * inward) {
+            Some(bound) if kind == "integer" => {
+                let is_excluded = exact.get(exclusive).is_some();
+                let nearest = if is_excluded {
+                    bound.floor() + 1.0
+                } else {
+                    bound.ceil()
+                };
+                json!((nearest * inward) as i64)
+            }
+            _ => bound.clone(),
+        };
+    }
+    flat
+}
+
+/// The value, if it has the type that the form showed.
+fn typed(value: &Value, schema: &Value) -> Option<Value> {
     let fits = match (schema["type"].as_str()?, value) {
-        ("string", Value::String(text)) => {
-            within(text.chars().count() as f64, "minLength", "maxLength")
-                && format_check(schema).is_none_or(|is_valid| is_valid(text))
-                && schema["enum"]
-                    .as_array()
-                    .is_none_or(|choices| choices.contains(value))
+        ("string", Value::String(_)) => {
+            let choices = schema["enum"].as_array();
+            choices.is_none_or(|choices| choices.contains(value))
         }
         ("integer", Value::Number(number)) if number.is_f64() => {
             // JSON Schema counts `5.0` as an integer, and serde does not.
-            let whole = number
-                .as_f64()
-                .filter(|n| n.fract() == 0.0 && n.abs() < 2f64.powi(53))?;
-            return checked(&json!(whole as i64), schema);
+            let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() < 2f64.powi(53);
+            return Some(json!(number.as_f64().filter(is_whole)? as i64));
         }
-        ("integer" | "number", Value::Number(number)) => {
-            within(number.as_f64()?, "minimum", "maximum")
-        }
-        ("boolean", Value::Bool(_)) => true,
+        ("integer" | "number", Value::Number(_)) | ("boolean", Value::Bool(_)) => true,
         ("array", Value::Array(list)) => {
-            within(list.len() as f64, "minItems", "maxItems")
-                && list
-                    .iter()
-                    .all(|item| checked(item, &schema["items"]).is_some())
+            let mut items = list.iter();
+            items.all(|item| typed(item, &schema["items"]).is_some())
         }
         _ => false,
     };

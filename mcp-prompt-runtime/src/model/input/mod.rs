@@ -5,7 +5,6 @@ mod ask;
 mod form;
 mod question;
 mod round;
-mod text_rules;
 
 pub(crate) use answer::Unanswered;
 pub use answer::{Answer, AskError, Root, Sample};

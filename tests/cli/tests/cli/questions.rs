@@ -13,6 +13,25 @@ fn answers_are_read_as_arguments_are() {
 }
 
 #[test]
+fn a_list_is_read_as_an_arguments_is() {
+    for levels in [
+        r#"["warn", "error"]"#,
+        "['warn', 'error']",
+        "warn,\r\nerror",
+    ] {
+        let levels = format!("window.levels={levels}");
+        let logs = get("logs", &["window.hours=6", &levels, "brief=y"]);
+        assert_eq!(logs.ok(), "6 [Warn, Error] None true");
+    }
+    let answers = [
+        "visit=no",
+        r#"roots=["file:///a", "file:///a,b"]"#,
+        "model=Hi.",
+    ];
+    assert_eq!(get("others", &answers).ok(), "Declined file:///a,b Hi.");
+}
+
+#[test]
 fn urls_roots_and_sampling_can_be_scripted() {
     let answers = |visit| [visit, "roots=file:///a, file:///b", "model=Hi."];
     assert_eq!(

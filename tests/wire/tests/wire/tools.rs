@@ -1,6 +1,6 @@
 //! The tools bridge, and schemas in `_meta`.
 
-use mcp_prompt::{Prompt, Server, Update};
+use mcp_prompt::{Argument, Prompt, PromptError, Server, Update};
 use mcp_prompt_wire::{add, builder, messages::*, service::*, stream::*};
 use serde_json::{Value, json};
 
@@ -163,4 +163,34 @@ async fn tool_calls_have_a_rate_limit_and_gets_do_not() {
     }
     assert_eq!(json!(classes), json!([null, null, "rate_limited"]));
     assert_eq!(text(&client.call(get(1, "echo", arguments)).await), "hi");
+}
+
+#[tokio::test]
+async fn a_json_string_stays_a_string_if_the_type_takes_one() {
+    let prompt = Prompt::builder("json")
+        .tags(["tool"])
+        .argument(Argument::json::<Value>("any").optional())
+        .argument(Argument::json::<(u8, u8)>("pair").optional())
+        .render(|call| {
+            let (any, pair) = (
+                call.optional::<Value>("any")?,
+                call.optional::<(u8, u8)>("pair")?,
+            );
+            Ok::<_, PromptError>(json!([any, pair]).to_string())
+        });
+    let server = builder().prompt(prompt).tools("tool").build().unwrap();
+    for any in [
+        json!("123"),
+        json!(123),
+        json!("null"),
+        json!(" [1] "),
+        json!("\"a\""),
+    ] {
+        let reply = once(&server, tool("json", json!({"any": any, "pair": "[1, 2]"}))).await;
+        let expected = json!([any, [1, 2]]).to_string();
+        assert_eq!(reply["result"]["content"][0]["text"], expected);
+    }
+    // A prompt's arguments are all strings, so there it is the JSON that was typed.
+    let reply = once(&server, get(1, "json", json!({"any": "123"}))).await;
+    assert_eq!(text(&reply), "[123,null]");
 }

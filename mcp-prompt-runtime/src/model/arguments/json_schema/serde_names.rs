@@ -10,9 +10,10 @@ use serde::{
     },
 };
 
-/// What a type asks a deserializer for. As a deserializer it takes note, and gives nothing.
+/// The names that a type declares to serde. They are found by deserializing the type from this,
+/// which records what it is asked for and then fails.
 #[derive(Default)]
-pub(crate) struct Expected<'a> {
+pub(crate) struct SerdeNames<'a> {
     pub(crate) is_string: bool,
     pub(crate) variants: &'static [&'static str],
     pub(crate) fields: &'static [&'static str],
@@ -21,23 +22,23 @@ pub(crate) struct Expected<'a> {
     wrappers_to_enter: u8,
 }
 
-impl<'a> Expected<'a> {
-    pub(crate) fn by<T: DeserializeOwned>() -> Self {
-        Self::default().noting::<T>()
+impl<'a> SerdeNames<'a> {
+    pub(crate) fn of<T: DeserializeOwned>() -> Self {
+        Self::default().record::<T>()
     }
 
-    /// What a struct's field, or else `T` itself, expects inside any `Option` and list.
+    /// The names for a struct's field, or else for `T` itself, inside any `Option` and list.
     #[cfg(feature = "input")]
-    pub(crate) fn inside<T: DeserializeOwned>(field: &'a str) -> Self {
-        let expected = Self {
+    pub(crate) fn of_field<T: DeserializeOwned>(field: &'a str) -> Self {
+        let names = Self {
             field_to_enter: Some(field),
             wrappers_to_enter: 2,
             ..Self::default()
         };
-        expected.noting::<T>()
+        names.record::<T>()
     }
 
-    fn noting<T: DeserializeOwned>(mut self) -> Self {
+    fn record<T: DeserializeOwned>(mut self) -> Self {
         drop(T::deserialize(&mut self));
         self
     }
@@ -52,7 +53,7 @@ fn no_value() -> Error {
     Error::custom("there is no value")
 }
 
-impl<'de> Deserializer<'de> for &mut Expected<'_> {
+impl<'de> Deserializer<'de> for &mut SerdeNames<'_> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
@@ -113,7 +114,7 @@ impl<'de> Deserializer<'de> for &mut Expected<'_> {
     }
 }
 
-impl IntoDeserializer<'_> for &mut Expected<'_> {
+impl IntoDeserializer<'_> for &mut SerdeNames<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {

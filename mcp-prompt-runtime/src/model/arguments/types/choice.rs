@@ -1,12 +1,12 @@
 //! Arguments that are one of a few names.
 
-use std::{error::Error, fmt};
+use std::{collections::HashMap, error::Error, fmt};
 
 use mcp_prompt_checks::spelling::{clipped, folded, folded_letters};
 
-use super::{
-    format::Format,
-    parser::{Owned, Scalar, Typed},
+use super::{Scalar, Unquoted};
+use crate::model::arguments::{
+    Argument, Format,
     tidy::{trimmed, unquoted},
 };
 
@@ -59,31 +59,29 @@ impl Error for UnknownChoice {}
 
 /// Reads a variant's name or alias, ignoring case and separators.
 pub fn parse_choice<T: Choice>(text: &str) -> Result<T, UnknownChoice> {
-    let variant = position(T::SPELLINGS, text).and_then(T::from_index);
-    let names = T::SPELLINGS.iter().map(|spellings| spellings[0]);
-    variant.ok_or_else(|| UnknownChoice(refusal(names, text)))
-}
-
-fn position(variants: &[&[&str]], text: &str) -> Option<usize> {
-    let exact = variants.iter().position(|names| names.contains(&text));
-    let text = unquoted(text);
-    let has_alike = |names: &&[&str]| names.iter().any(|name| is_alike(name, text));
-    exact.or_else(|| variants.iter().position(has_alike))
+    let variants = T::SPELLINGS.iter().enumerate();
+    let spellings = variants.flat_map(|(at, names)| names.iter().map(move |&name| (name, at)));
+    let variant = find(spellings, text).and_then(T::from_index);
+    variant.ok_or_else(|| UnknownChoice(refusal(T::SPELLINGS.iter().map(|all| all[0]), text)))
 }
 
 /// The name among `variants` that the text spells.
-pub(super) fn find<'a>(variants: &'a [Variant], text: &str) -> Option<&'a str> {
-    let mut names = variants.iter().map(|variant| &*variant.name);
-    let exact = names.clone().find(|&name| name == trimmed(text));
-    let text = unquoted(text);
-    exact.or_else(|| names.find(|name| is_alike(name, text)))
+pub(crate) fn listed_name<'a>(variants: &'a [Variant], text: &str) -> Result<&'a str, String> {
+    let names = variants.iter().map(|variant| &*variant.name);
+    find(names.clone().zip(names.clone()), text).ok_or_else(|| refusal(names, text))
 }
 
-fn is_alike(name: &str, text: &str) -> bool {
-    folded_letters(name).eq(folded_letters(text))
+/// What the text stands for. An exact spelling wins over one that is only alike.
+fn find<'a, T>(mut spellings: impl Iterator<Item = (&'a str, T)> + Clone, text: &str) -> Option<T> {
+    let (exact, bare) = (trimmed(text), unquoted(text));
+    let found = spellings.clone().find(|&(name, _)| name == exact);
+    let is_alike = |name| folded_letters(name).eq(folded_letters(bare));
+    let found = found.or_else(|| spellings.find(|&(name, _)| is_alike(name)));
+    found.map(|(_, value)| value)
 }
 
-pub(super) fn refusal<'a>(names: impl Iterator<Item = &'a str>, text: &str) -> String {
+/// Lists the names, those most like the text first.
+fn refusal<'a>(names: impl Iterator<Item = &'a str>, text: &str) -> String {
     let typed = folded(clipped(text));
     let mut names: Vec<_> = names.collect();
     // Names that are nothing like the text stay in declaration order.
@@ -98,7 +96,7 @@ pub(super) fn refusal<'a>(names: impl Iterator<Item = &'a str>, text: &str) -> S
     format!("must be {}", one_of(names.into_iter()))
 }
 
-pub(super) fn one_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+pub(crate) fn one_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
     let unlisted = names.len().saturating_sub(MOST_LISTED);
     let listed = names.take(MOST_LISTED).collect::<Vec<_>>().join(", ");
     match unlisted {
@@ -108,46 +106,26 @@ pub(super) fn one_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> Strin
 }
 
 impl<T: Choice> Scalar for T {
-    type Parser = Owned<T, Typed>;
+    type Literal = Unquoted;
 
-    fn parser() -> (Self::Parser, Format) {
+    fn argument(name: String) -> Argument {
         let variant = |spellings: &&'static [&str]| Variant {
             name: spellings[0].to_owned(),
             aliases: &spellings[1..],
         };
-        let parser = Owned::new(|text, _| parse_choice(text).map_err(|unknown| unknown.0));
-        (
-            parser,
-            Format::Choice(T::SPELLINGS.iter().map(variant).collect()),
-        )
-    }
-}
-
-impl Scalar for bool {
-    type Parser = Owned<Self, Typed>;
-
-    fn parser() -> (Self::Parser, Format) {
-        let parser = Owned::new(|text, site| {
-            let text = unquoted(text);
-            let is = |word: &str| word.eq_ignore_ascii_case(text);
-            if ["true", "yes", "on", "1"].into_iter().any(is) {
-                Ok(true)
-            } else if ["false", "no", "off", "0"].into_iter().any(is) {
-                Ok(false)
-            } else {
-                Err(site.unexpected())
-            }
-        });
-        (parser, Format::Bool)
+        let format = Format::Choice(T::SPELLINGS.iter().map(variant).collect());
+        Argument::with_parser(name, format, |input| {
+            parse_choice::<T>(input.text).map_err(|unknown| unknown.0)
+        })
     }
 }
 
 /// What is wrong with choices that were given at run time, worded to follow the argument's name.
-pub(super) fn problem(variants: &[Variant]) -> Option<String> {
+pub(crate) fn problem(variants: &[Variant]) -> Option<String> {
     if variants.is_empty() {
         return Some("has no choices".to_owned());
     }
-    let mut seen = std::collections::HashMap::new();
+    let mut seen = HashMap::new();
     variants.iter().find_map(|Variant { name, .. }| {
         let earlier = seen.insert(folded(name), name)?;
         Some(format!(

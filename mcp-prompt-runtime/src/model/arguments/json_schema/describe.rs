@@ -4,7 +4,7 @@ use std::ops::Bound;
 
 use serde_json::{Map, Value, json};
 
-use super::{Argument, Values, format::Format, list, number::Range, parser::Site};
+use crate::model::arguments::{Argument, Format, Input, list, range::Range};
 
 pub(crate) fn input_schema(arguments: &[Argument]) -> Value {
     let property = |argument: &Argument| (argument.name().to_owned(), property(argument));
@@ -18,7 +18,7 @@ pub(crate) fn input_schema(arguments: &[Argument]) -> Value {
     }
     for argument in arguments {
         if let Format::Json(json) = &argument.format {
-            for (name, definition) in &json.definitions {
+            for (name, definition) in json.schema["$defs"].as_object().into_iter().flatten() {
                 schema["$defs"][name] = definition.clone();
             }
         }
@@ -69,19 +69,17 @@ fn item(argument: &Argument) -> Value {
         Format::Choice(_) => {
             json!({"type": "string", "enum": argument.choices().collect::<Vec<_>>()})
         }
-        Format::Integer(limits) => {
-            let range = argument
-                .allowed()
-                .map_or(limits(), |own| own.within(limits()));
-            bounded("integer", Some(range))
+        Format::Integer(limits) => bounded("integer", Some(argument.range_within(limits()))),
+        Format::Float => bounded("number", argument.options().range),
+        Format::Json(json) => {
+            let keywords = json.schema.as_object().cloned().into_iter().flatten();
+            keywords.filter(|(keyword, _)| keyword != "$defs").collect()
         }
-        Format::Float => bounded("number", argument.allowed()),
-        Format::Json(json) if json.schema.is_object() => json.schema.clone(),
-        Format::Json(_) => json!({}),
     }
 }
 
-fn bounded(kind: &str, range: Option<Range>) -> Value {
+/// The schema of a number of this `type`.
+pub(crate) fn bounded(kind: &str, range: Option<Range>) -> Value {
     /// JavaScript rounds larger integers, and they differ between platforms for `usize`.
     const LARGEST_EXACT: f64 = (1u64 << 53) as f64;
 
@@ -98,9 +96,8 @@ fn bounded(kind: &str, range: Option<Range>) -> Value {
             Bound::Excluded(number) => (exclusive, number),
             Bound::Unbounded => continue,
         };
-        let is_exact = |json: &Value| json.as_f64().is_some_and(|n| n.abs() <= LARGEST_EXACT);
-        if let Some(number) = number.to_json().filter(is_exact) {
-            schema[keyword] = number;
+        if number.as_f64().abs() <= LARGEST_EXACT {
+            schema[keyword] = number.to_string().parse().unwrap_or_default();
         }
     }
     schema
@@ -109,7 +106,7 @@ fn bounded(kind: &str, range: Option<Range>) -> Value {
 fn default(argument: &Argument) -> Option<Value> {
     let typed = |text: &str| match &argument.format {
         Format::Integer(_) | Format::Float | Format::Bool => serde_json::from_str(text).ok(),
-        Format::Json(json) if json.schema["type"] != "string" => {
+        Format::Json(json) if !json.is_string() => {
             Some(serde_json::from_str(text).unwrap_or_else(|_| text.into()))
         }
         _ => Some(Value::from(text)),
@@ -118,7 +115,6 @@ fn default(argument: &Argument) -> Option<Value> {
     if !argument.is_list {
         return typed(text);
     }
-    let values = Values::default();
-    let items = list::items(text, Site::of_default(argument, &values)).ok()?;
-    items.into_iter().map(typed).collect()
+    let items = list::items(Input::new(argument, text)).ok()?;
+    items.iter().map(|item| typed(item)).collect()
 }

@@ -1,0 +1,166 @@
+//! The limits that `#[schemars(..)]` declares on an `#[arg(serde)]` type.
+#![allow(dead_code, reason = "the fields are only checked")]
+
+use std::{collections::BTreeMap, num::NonZeroI32};
+
+use mcp_prompt::{Argument, Prompt, Server, prompt};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{find, get, serve};
+
+#[derive(Deserialize, JsonSchema)]
+struct Window {
+    #[serde(alias = "h")]
+    #[schemars(range(max = 72))]
+    hours: u32,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Size {
+    Small {
+        #[schemars(range(max = 5))]
+        n: u32,
+    },
+    Large {
+        n: u32,
+    },
+}
+
+#[derive(Deserialize, JsonSchema)]
+enum Level {
+    Low,
+    High,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Query {
+    window: Option<Window>,
+    #[schemars(length(min = 1, max = 2), inner(length(max = 3)))]
+    tags: Option<Vec<String>>,
+    #[schemars(regex(pattern = "^[A-Z]+$"))]
+    code: Option<String>,
+    #[schemars(email)]
+    owner: Option<String>,
+    by_name: Option<BTreeMap<String, Window>>,
+    by_id: Option<BTreeMap<u32, Window>>,
+    size: Option<Size>,
+    level: Option<Level>,
+    step: Option<NonZeroI32>,
+    next: Option<Box<Query>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Slug(#[schemars(length(max = 4))] String);
+
+#[prompt]
+fn query(
+    #[arg(serde)] v: Option<Query>,
+    #[arg(serde)] windows: Option<Vec<Window>>,
+    #[arg(serde)] slug: Option<Slug>,
+) -> String {
+    format!("{} {} {}", v.is_some(), windows.is_some(), slug.is_some())
+}
+
+#[tokio::test]
+async fn a_value_past_a_limit_is_refused() {
+    let server = serve(module_path!());
+    let hours = "has a field `hours` that must be a number of at most 72.";
+    let (fine, over) = (json!({"hours": 72}), json!({"hours": 9999}));
+    for (field, good, bad, refusal) in [
+        ("window", fine.clone(), over.clone(), hours),
+        ("window", json!({"h": 1}), json!({"h": 9999}), hours),
+        (
+            "window",
+            Value::Null,
+            json!([9999]),
+            "must be a JSON object",
+        ),
+        (
+            "tags",
+            json!(["äöü"]),
+            json!(["9999"]),
+            "has an item that takes 3 or fewer characters",
+        ),
+        (
+            "tags",
+            json!(["a", "b"]),
+            json!([]),
+            "needs 1 or more items",
+        ),
+        ("code", json!("EUR"), json!("9999"), "must match `^[A-Z]+$`"),
+        (
+            "owner",
+            json!("a@b.co"),
+            json!("9999 <a@b.co>"),
+            "must be a valid email",
+        ),
+        ("by_name", json!({"a": fine}), json!({"9999": over}), hours),
+        ("by_id", json!({"1": fine}), json!({"1": over}), hours),
+        (
+            "size",
+            json!({"kind": "large", "n": 9}),
+            json!({"kind": "small", "n": 9}),
+            "at most 5",
+        ),
+        (
+            "next",
+            json!({"step": -1}),
+            json!({"next": {"window": over}}),
+            hours,
+        ),
+    ] {
+        let [good, bad] = [good, bad].map(|value| json!({field: value}).to_string());
+        assert_eq!(
+            get(&server, "query", &[("v", &good)]).await.unwrap(),
+            "true false false"
+        );
+        let error = get(&server, "query", &[("v", &bad)]).await.expect_err(&bad);
+        assert!(
+            error.contains(refusal) && !error.contains("9999"),
+            "{error}"
+        );
+    }
+    for sent in [
+        ("windows", r#"[{"hours": 1}, {"hours": 73}]"#),
+        ("slug", "abcde"),
+    ] {
+        assert!(get(&server, "query", &[sent]).await.is_err());
+    }
+}
+
+#[test]
+fn build_refuses_a_limit_that_cannot_be_enforced() {
+    #[derive(Deserialize, JsonSchema)]
+    struct Ahead(#[schemars(regex(pattern = "(?=a)"))] String);
+    #[derive(Deserialize, JsonSchema)]
+    struct Negated(#[schemars(extend("not" = {"const": "root"}))] String);
+
+    let prompt = Prompt::builder("p")
+        .argument(Argument::json::<Ahead>("a"))
+        .argument(Argument::json::<Negated>("b"))
+        .render(|_| "");
+    let builder = Server::builder("test", "1").without_registered();
+    let error = builder.prompt(prompt).build().unwrap_err().to_string();
+    assert!(error.contains("`a` has the regex `(?=a)`"), "{error}");
+    assert!(error.contains("`b` has the keyword `not`"), "{error}");
+}
+
+#[test]
+fn each_schema_has_one_type() {
+    let schema = find(&serve(module_path!()), "query").input_schema();
+    let text = schema.to_string();
+    assert!(
+        !text.contains(r#""type":["#) && !text.contains("null"),
+        "{text}"
+    );
+    let fields = &schema["properties"]["v"]["properties"];
+    assert_eq!(fields["tags"]["type"], "array");
+    assert_eq!(
+        fields["level"],
+        json!({"type": "string", "enum": ["Low", "High"]})
+    );
+    assert_eq!(fields["next"], json!({"$ref": "#/$defs/Query"}));
+}
