@@ -63,6 +63,6 @@ pub const fn is_alike_in_ascii(one: &str, other: &str) -> bool {
 
 /// At most the first 128 bytes, for quoting a name that a caller sent.
 pub fn clipped(text: &str) -> &str {
-    let clip = (0..=LONGEST_COMPARED).rev().find_map(|end| text.get(..end));
-    clip.unwrap_or_default()
+    let mut ends = (0..=LONGEST_COMPARED.min(text.len())).rev();
+    ends.find_map(|end| text.get(..end)).unwrap_or_default()
 }

@@ -1,87 +1,93 @@
 //! `prompts/get` for one of our prompts.
 
+use std::borrow::Cow;
+
 use mcp_prompt::{Client, GetRequest, Progress, Rendered, Server};
 use rmcp::{
     ErrorData, RoleServer,
     model::{
-        GetPromptRequestParams, GetPromptResponse, ProgressNotificationParam, ProtocolVersion,
+        GetPromptRequestParams, GetPromptResponse, ProgressNotificationParam, ProgressToken,
+        ProtocolVersion,
     },
     service::RequestContext,
 };
 use serde_json::Value;
 
+#[cfg(feature = "input")]
+use crate::questions::run;
 use crate::{convert, with_prompts::traceparent};
 
 pub(crate) async fn get(
     prompts: &Server,
-    mut params: GetPromptRequestParams,
-    context: &RequestContext<RoleServer>,
-) -> Result<GetPromptResponse, ErrorData> {
-    let arguments = params.arguments.take().into_iter().flatten();
-    let texts = arguments.filter_map(|(name, value)| Some((name, text_of(value)?)));
-    let mut request = prompts.request(&params.name).arguments(texts);
-    if let Some(traceparent) = traceparent(context) {
-        request = request.traceparent(traceparent);
-    }
-    let Some(token) = context.meta.get_progress_token() else {
-        return run(request, params, context).await;
-    };
-    let (request, reports) = request.paced_progress();
-    let send = |progress: Progress| {
-        let mut report = ProgressNotificationParam::new(token.clone(), progress.done);
-        (report.total, report.message) = (progress.total, progress.message);
-        context.peer.notify_progress(report)
-    };
-    Box::pin(reports.during(run(request, params, context), send)).await
-}
-
-/// rmcp has already built a tree, so this is the wire's rule for a tree: a string is its text,
-/// `null` is absent, and anything else is its JSON.
-fn text_of(value: Value) -> Option<String> {
-    match value {
-        Value::Null => None,
-        Value::String(text) => Some(text),
-        other => Some(other.to_string()),
-    }
-}
-
-#[cfg_attr(not(feature = "input"), expect(unused_variables))]
-async fn run(
-    request: GetRequest,
-    params: GetPromptRequestParams,
+    params: &mut GetPromptRequestParams,
     context: &RequestContext<RoleServer>,
 ) -> Result<GetPromptResponse, ErrorData> {
     // As over HTTP without a version header.
     let version = context
         .protocol_version()
         .unwrap_or(ProtocolVersion::V_2025_03_26);
-    let request = request.client(client(&version, context));
-    #[cfg(feature = "input")]
-    return crate::questions::run(request, params, &version, context).await;
-    #[cfg(not(feature = "input"))]
-    response(request.render().await.map_err(convert::error)?)
+    let arguments = params.arguments.iter().flatten();
+    let texts = arguments.filter_map(|(name, value)| Some((name, text_of(value)?)));
+    let mut request = prompts
+        .request(&params.name)
+        .arguments(texts)
+        .client(client(&version, context));
+    if let Some(traceparent) = traceparent(context) {
+        request = request.traceparent(traceparent);
+    }
+    match context.meta.get_progress_token() {
+        None => run(request, params, &version, context).await,
+        Some(token) => Box::pin(run_reporting(request, token, params, &version, context)).await,
+    }
 }
 
-/// The client, by whose version and name the result is fitted.
+/// rmcp has already built a tree, so this is the wire's rule for a tree: a string is its text,
+/// `null` is absent, and anything else is its JSON.
+fn text_of(value: &Value) -> Option<Cow<'_, str>> {
+    match value {
+        Value::Null => None,
+        Value::String(text) => Some(text.into()),
+        other => Some(other.to_string().into()),
+    }
+}
+
+/// The client, to which the result is fitted. As on mcp-prompt's own transports, it has a name
+/// only after `initialize`.
 fn client(version: &ProtocolVersion, context: &RequestContext<RoleServer>) -> Client {
-    const INFO_KEY: &str = "io.modelcontextprotocol/clientInfo";
     let client = Client::new(version.as_str());
-    // rmcp's `client_info()` would copy every field for each request.
-    if let Some(name) = context
-        .meta
-        .get(INFO_KEY)
-        .and_then(|info| info["name"].as_str())
-    {
-        return client.with_name(name);
+    match version.has_initialize().then(|| context.peer.peer_info()) {
+        Some(Some(handshake)) => client.with_name(&handshake.client_info.name),
+        _ => client,
     }
-    match context
-        .peer
-        .peer_info()
-        .filter(|_| version.has_initialize())
-    {
-        Some(handshake) => client.with_name(&handshake.client_info.name),
-        None => client,
-    }
+}
+
+/// Runs the request, and sends the client its progress meanwhile.
+async fn run_reporting(
+    request: GetRequest,
+    token: ProgressToken,
+    params: &mut GetPromptRequestParams,
+    version: &ProtocolVersion,
+    context: &RequestContext<RoleServer>,
+) -> Result<GetPromptResponse, ErrorData> {
+    let (request, reports) = request.paced_progress();
+    let send = |progress: Progress| {
+        let mut report = ProgressNotificationParam::new(token.clone(), progress.done);
+        (report.total, report.message) = (progress.total, progress.message);
+        context.peer.notify_progress(report)
+    };
+    reports
+        .during(run(request, params, version, context), send)
+        .await
+}
+
+#[cfg(not(feature = "input"))]
+async fn run(
+    request: GetRequest,
+    _: &mut GetPromptRequestParams,
+    _: &ProtocolVersion,
+    _: &RequestContext<RoleServer>,
+) -> Result<GetPromptResponse, ErrorData> {
+    response(request.render().await.map_err(convert::error)?)
 }
 
 pub(crate) fn response(rendered: Rendered) -> Result<GetPromptResponse, ErrorData> {

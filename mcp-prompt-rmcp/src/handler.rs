@@ -66,12 +66,12 @@ impl<H: ServerHandler> ServerHandler for WithPrompts<H> {
         params: Option<PaginatedRequestParams>,
         context: Request,
     ) -> Reply<ListPromptsResult> {
-        self.list_both(params, context).await
+        Box::pin(self.list_both(params, context)).await
     }
 
     async fn get_prompt(
         &self,
-        params: GetPromptRequestParams,
+        mut params: GetPromptRequestParams,
         context: Request,
     ) -> Reply<GetPromptResponse> {
         let prompts = self.prompts_for(&context);
@@ -81,7 +81,11 @@ impl<H: ServerHandler> ServerHandler for WithPrompts<H> {
         let context = Arc::new(context);
         let prompts = with_context(&prompts, &context);
         // rmcp keeps room for the largest of a handler's futures in every request's task.
-        unless_cancelled(&context, Box::pin(get::get(&prompts, params, &context))).await
+        unless_cancelled(
+            &context,
+            Box::pin(get::get(&prompts, &mut params, &context)),
+        )
+        .await
     }
 
     async fn complete(

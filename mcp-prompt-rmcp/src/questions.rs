@@ -20,21 +20,28 @@ const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
 
 pub(crate) async fn run(
     mut request: GetRequest,
-    params: GetPromptRequestParams,
+    params: &mut GetPromptRequestParams,
     version: &ProtocolVersion,
     context: &RequestContext<RoleServer>,
 ) -> Result<GetPromptResponse, ErrorData> {
     if version.has_initialize() {
         let request = request.supporting(handshake_support(version, context));
-        let conversation = request.converse(|questions| ask(&context.peer, questions));
-        return response(Box::pin(conversation).await.map_err(convert::error)?);
+        let conversation = Box::pin(request.converse(|questions| ask(&context.peer, questions)));
+        return response(conversation.await.map_err(convert::error)?);
     }
-    if let Some(capabilities) = context.meta.get(CAPABILITIES_KEY) {
+    let declares_any =
+        |capabilities: &&Value| capabilities.as_object().is_some_and(|all| !all.is_empty());
+    if let Some(capabilities) = context.meta.get(CAPABILITIES_KEY).filter(declares_any) {
         request = request.supporting(InputSupport::declared(capabilities, version.as_str()));
     }
     if params.input_responses.is_some() || params.request_state.is_some() {
-        let responses = params.input_responses.into_iter().flatten().collect();
-        request = request.resume(responses, params.request_state);
+        let responses = params
+            .input_responses
+            .take()
+            .into_iter()
+            .flatten()
+            .collect();
+        request = request.resume(responses, params.request_state.take());
     }
     match request.send().await.map_err(convert::error)? {
         Outcome::Rendered(rendered) => response(rendered),

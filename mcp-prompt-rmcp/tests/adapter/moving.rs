@@ -76,8 +76,8 @@ fn anywhere(request: Option<RequestContext<RoleServer>>) -> String {
 #[tokio::test]
 async fn a_prompt_and_its_hook_may_take_the_request_context() {
     let client = connect(HANDSHAKE).await;
-    assert_eq!(get(&client, "who", json!({})).await.unwrap(), "rmcp");
-    assert_eq!(complete(&client, "who", "_name").await.unwrap(), ["rmcp"]);
+    assert_eq!(get(&client, "who", json!({})).await.unwrap(), "test");
+    assert_eq!(complete(&client, "who", "_name").await.unwrap(), ["test"]);
     for era in ERAS {
         let text = get(&connect(era).await, "anywhere", json!({})).await;
         assert_eq!(text.unwrap(), "true");
