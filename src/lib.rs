@@ -44,8 +44,36 @@
 //! The feature `full` turns all of them on. The manual is in the repository's `docs` folder.
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+/// Makes a struct a group of arguments, which prompts take with `#[arg(flatten)]`.
+///
+/// [arg-keys]: macro@prompt#arg
+///
+#[doc = include_str!("../docs/shared-arguments.md")]
 #[doc(inline)]
-pub use mcp_prompt_macros::{Arguments, Choice, prompt, prompts};
+pub use mcp_prompt_macros::Arguments;
+/// Makes an enum of unit variants an argument.
+///
+/// [arg-keys]: macro@prompt#arg
+///
+#[doc = include_str!("../docs/choices.md")]
+#[doc(inline)]
+pub use mcp_prompt_macros::Choice;
+/// Makes a function an MCP prompt.
+///
+/// [choices]: macro@Choice
+/// [methods]: macro@prompts
+/// [shared-arguments]: macro@Arguments
+///
+#[doc = include_str!("../docs/attributes.md")]
+#[doc(inline)]
+pub use mcp_prompt_macros::prompt;
+/// Makes the methods of an `impl` MCP prompts.
+///
+/// [attributes]: macro@prompt
+///
+#[doc = include_str!("../docs/methods.md")]
+#[doc(inline)]
+pub use mcp_prompt_macros::prompts;
 #[doc(inline)]
 pub use mcp_prompt_runtime::*;
 
@@ -59,8 +87,6 @@ mod manual {
     struct Arguments;
     #[doc = include_str!("../docs/asking-for-input.md")]
     struct AskingForInput;
-    #[doc = include_str!("../docs/attributes.md")]
-    struct Attributes;
     #[doc = include_str!("../docs/command-line.md")]
     struct CommandLine;
     #[doc = include_str!("../docs/completion.md")]

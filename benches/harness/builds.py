@@ -13,12 +13,12 @@ from .measure import ROOT, figure, table
 TOKIO = 'tokio = { version = "1", features = ["macros", "rt-multi-thread"] }'
 
 
-def ours(count, edit):
-    prompts = "".join(
+def our_prompts(count, edit, receiver=""):
+    return "".join(
         f"""
 /// Write about a topic.
 #[prompt]
-fn write_{n}(
+fn write_{n}({receiver}
     /// What to write about.
     topic: &str,
     /// Who will read it.
@@ -31,11 +31,29 @@ fn write_{n}(
 """
         for n in range(count)
     )
+
+
+def ours(count, edit):
     return f"""use mcp_prompt::{{Server, prompt}};
-{prompts}
+{our_prompts(count, edit)}
 #[tokio::main]
 async fn main() -> Result<(), mcp_prompt::Error> {{
     Server::builder("catalog", "1").build()?.serve_stdio().await
+}}
+"""
+
+
+def methods(count, edit):
+    return f"""use mcp_prompt::{{Server, prompt, prompts}};
+
+struct Catalog;
+
+#[prompts]
+impl Catalog {{{our_prompts(count, edit, "&self,")}}}
+
+#[tokio::main]
+async fn main() -> Result<(), mcp_prompt::Error> {{
+    Server::builder("catalog", "1").state(Catalog).build()?.serve_stdio().await
 }}
 """
 
@@ -85,6 +103,7 @@ async fn main() {{
 
 LIBRARIES = [
     (ours, f'mcp-prompt = {{ path = "{ROOT.parent}" }}'),
+    (methods, f'mcp-prompt = {{ path = "{ROOT.parent}" }}'),
     (
         rmcp,
         'rmcp = { version = "=3.17.1", default-features = false, features = ["server", "macros", "transport-io"] }\n'
@@ -152,9 +171,9 @@ def run(options):
         ]
     with tempfile.TemporaryDirectory() as folder:
         projects = [Project(pathlib.Path(folder, source.__name__), source, needs) for source, needs in LIBRARIES]
-        row = table("A stdio server", "Measure", "mcp-prompt", "rmcp", "Ours ÷ rmcp")
+        row = table("A stdio server", "Measure", "Functions", "Methods", "rmcp", "Functions ÷ rmcp", "Methods ÷ rmcp")
         for label, measure in measures:
             if re.search(options.only, label):
                 values = [measure(project) for project in projects]
                 shown = (value if isinstance(value, int) else figure(value) for value in values)
-                row(label, *shown, f"{values[0] / values[1]:.2f}")
+                row(label, *shown, *(f"{value / values[-1]:.2f}" for value in values[:-1]))

@@ -14,7 +14,7 @@ use mcp_prompt::Server;
 use tokio::net::TcpListener;
 use url::Url;
 
-use crate::{api::Links, auth::Tokens, database::Database};
+use crate::{api::Links, auth::Tokens, database::Database, prompts::Incidents};
 
 const USAGE: &str =
     "usage: incidents serve ADDRESS DATABASE | incidents token SUBJECT TENANT [SCOPE]...";
@@ -51,8 +51,10 @@ async fn serve(
 ) -> anyhow::Result<()> {
     let prompts = Server::builder("incidents", env!("CARGO_PKG_VERSION"))
         .allow_host(links.host())
-        .state(database.clone())
-        .state(links)
+        .state(Incidents {
+            database: database.clone(),
+            links,
+        })
         .audit(|record| eprintln!("{}", record.to_json()))
         .build()?;
 

@@ -1,7 +1,7 @@
 //! The prompts. Their tenant comes from the token, so no argument can name another.
 
 use mcp_prompt::{
-    Context, Inject, Message, Principal, PromptError, Ranked, ResourceLink, State, prompt,
+    Context, Inject, Message, Principal, PromptError, Ranked, ResourceLink, prompt, prompts,
     untrusted,
 };
 
@@ -17,25 +17,33 @@ impl Inject for Tenant {
     }
 }
 
-/// Explain an incident from its log.
-#[prompt(title = "Explain an incident", scopes = ["incidents:read"])]
-async fn incident(
-    State(database): State<Database>,
-    State(links): State<Links>,
-    Tenant(tenant): Tenant,
-    /// The incident's number. Type part of its title to find it.
-    #[arg(complete = Ranked(database.search(&tenant, typed).await?))]
-    id: u32,
-) -> Result<[Message; 2], PromptError> {
-    let incident = database.incident(&tenant, id).await?;
-    let incident = incident.ok_or_else(|| PromptError::invalid("There is no such incident."))?;
-    // A link grants nothing: whoever follows it is checked again.
-    let log = ResourceLink::new(links.to_log(&tenant, id), format!("incident-{id}.log"))
-        .with_mime_type("text/plain")
-        .with_size(incident.log.len() as u64);
-    let request = format!(
-        "Read the linked log. Say what failed first, what followed from it, and what to check next.\n\n{}",
-        untrusted("incident title", incident.title)
-    );
-    Ok([Message::user(request), Message::user(log)])
+pub struct Incidents {
+    pub database: Database,
+    pub links: Links,
+}
+
+#[prompts]
+impl Incidents {
+    /// Explain an incident from its log.
+    #[prompt(title = "Explain an incident", scopes = ["incidents:read"])]
+    async fn incident(
+        &self,
+        Tenant(tenant): Tenant,
+        /// The incident's number. Type part of its title to find it.
+        #[arg(complete = Ranked(self.database.search(&tenant, typed).await?))]
+        id: u32,
+    ) -> Result<[Message; 2], PromptError> {
+        let incident = self.database.incident(&tenant, id).await?;
+        let incident =
+            incident.ok_or_else(|| PromptError::invalid("There is no such incident."))?;
+        // A link grants nothing: whoever follows it is checked again.
+        let log = ResourceLink::new(self.links.to_log(&tenant, id), format!("incident-{id}.log"))
+            .with_mime_type("text/plain")
+            .with_size(incident.log.len() as u64);
+        let request = format!(
+            "Read the linked log. Say what failed first, what followed from it, and what to check next.\n\n{}",
+            untrusted("incident title", incident.title)
+        );
+        Ok([Message::user(request), Message::user(log)])
+    }
 }
