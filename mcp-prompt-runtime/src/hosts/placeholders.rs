@@ -128,7 +128,7 @@ fn stand_in(argument: &Argument, sent: &str) -> Option<String> {
 /// `is_before_placeholder`. A placeholder may turn into anything or nothing, so whatever would be
 /// active together with some text beyond either end is escaped too.
 fn push_escaped(out: &mut String, text: &str, is_before_placeholder: bool) {
-    let could_continue = |first: char| first == '`' || first.is_ascii_digit();
+    let could_continue = |first: char| first == '`' || first.is_ascii_alphanumeric();
     if !out.is_empty()
         && text
             .chars()

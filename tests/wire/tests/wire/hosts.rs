@@ -300,7 +300,7 @@ async fn no_way_of_splitting_a_command_or_a_path_gets_it_through_to_opencode() {
             ))
             .await;
         assert_eq!(shape(&reply), "u:text");
-        for words in [&[][..], &["Hi!"], &["`code`", "so!"]] {
+        for words in [&[][..], &["Hi!"], &["$ARG"], &["`code`", "so!"]] {
             let expanded = expand(text(&reply), words);
             assert!(!expanded.contains("!`"), "{expanded:?}");
             for (at, _) in expanded.match_indices("@x") {
