@@ -1,5 +1,7 @@
 //! A server with several catalogs, of which the variable `CATALOG` picks one.
 
+mod draft;
+mod edited;
 mod generated;
 
 use std::process::ExitCode;

@@ -279,3 +279,27 @@ fn several_locks_at_once_all_succeed() {
     project.run("before", CHECK).ok();
     assert_eq!(fs::read_dir(&project.folder).unwrap().count(), 1);
 }
+
+#[test]
+fn an_edit_to_an_included_file_is_a_change() {
+    let project = Project::locked("draft");
+    project.run("draft", CHECK).ok();
+    let ended = project.run("edited", CHECK);
+    assert_eq!(ended.status, 1);
+    assert_has(&ended.stdout, &["an included file changed", "1 change,"]);
+}
+
+#[test]
+fn a_file_without_included_hashes_shows_no_change_until_lock_adds_them() {
+    let project = Project::locked("draft");
+    let whole = project.text();
+    let lines = whole
+        .lines()
+        .filter(|line| !line.starts_with("included_hash"));
+    project.save(lines.collect::<Vec<_>>().join("\n"));
+    let ended = project.run("draft", CHECK);
+    assert_has(&ended.stderr, &["rules: its included files are not locked"]);
+    ended.ok();
+    project.run("draft", &["lock"]).ok();
+    assert_eq!(project.text(), whole);
+}

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use mcp_prompt::{
     Argument, Content, Message, Prompt, PromptError, Server, ServerBuilder, ToolHints,
 };
-use mcp_prompt_wire::{messages::*, stream::*};
+use mcp_prompt_wire::{messages::*, service::*, stream::*};
 use serde_json::{Value, json};
 
 const GEMINI: &str = "gemini-cli-mcp-client";
@@ -340,4 +340,24 @@ async fn tools_are_read_only_unless_their_author_says_otherwise_and_are_not_fitt
         .call(bare(2, "tools/call", json!({"name": "talk"})))
         .await;
     assert_eq!(reply["result"]["content"][0]["type"], "image");
+}
+
+#[tokio::test]
+async fn over_http_any_replica_knows_the_host_from_its_session_id() {
+    let [first, second] = [builder(), builder()].map(|replica| replica.build().unwrap());
+    let info = json!({"name": format!("{QWEN}{}", "x".repeat(300)), "version": "1"});
+    let hello = with_param(initialize("2025-11-25", json!({})), "clientInfo", info);
+    let opened = call(&first, post(&hello)).await;
+    let get = post(&bare_get(1, "talk", json!({})))
+        .with("mcp-session-id", opened.header("mcp-session-id"));
+    assert_eq!(shape(&call(&second, get).await.json()), "u:text");
+}
+
+#[tokio::test]
+async fn a_large_result_of_nothing_but_marks_is_fitted_whole() {
+    let marks = "!`$1 @x\n[user]".repeat(50_000);
+    let result = [Message::assistant(&marks), Message::user(&marks)];
+    let large = builder().prompt(Prompt::builder("large").render(move |_| result.clone()));
+    let reply = get_as(large, "opencode", "large", json!({})).await;
+    assert_eq!(text(&reply).matches('\u{2060}').count(), 300_000);
 }
