@@ -38,7 +38,7 @@
 //! | Read an HTTP request's extensions | `Extension` | `extensions`, which `http` includes |
 //! | Give your binary a command line | `Server::run_cli` | `cli` |
 //! | Ask the user a question | `Context::ask` | `input` |
-//! | Keep a prompt's text in a file | `#[prompt(template = "..")]` | `templates` |
+//! | Keep a prompt's text in a file | `template!` | `templates` |
 //! | Record each get | `ServerBuilder::audit` | `audit` |
 //!
 //! The feature `full` turns all of them on. The manual is in the repository's `docs` folder.
@@ -77,6 +77,18 @@ pub use mcp_prompt_macros::prompts;
 #[doc(inline)]
 pub use mcp_prompt_runtime::*;
 
+#[cfg(feature = "templates")]
+#[doc(hidden)]
+pub use mcp_prompt_macros::template as __template;
+
+#[doc = include_str!("../docs/templates.md")]
+#[cfg(feature = "templates")]
+#[macro_export]
+macro_rules! template {
+    // The procedural macro cannot learn this crate's name by itself.
+    ($($input:tt)*) => { $crate::__template!($crate $($input)*) };
+}
+
 #[cfg(doctest)]
 mod manual {
     #[doc = include_str!("../README.md")]
@@ -95,8 +107,6 @@ mod manual {
     struct Hosts;
     #[doc = include_str!("../docs/replicas.md")]
     struct Replicas;
-    #[doc = include_str!("../docs/templates.md")]
-    struct Templates;
     #[doc = include_str!("../docs/testing.md")]
     struct Testing;
     #[doc = include_str!("../docs/writing-prompts.md")]

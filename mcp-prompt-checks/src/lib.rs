@@ -3,3 +3,9 @@
 
 pub mod front_matter;
 pub mod spelling;
+#[cfg(feature = "templates")]
+pub mod template;
+
+/// What to tell an author who asks for a system message.
+pub const NO_SYSTEM_ROLE: &str = "MCP has no system role, since the host owns the system prompt; \
+                                  put instructions in the first user message";

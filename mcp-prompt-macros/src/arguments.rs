@@ -69,6 +69,10 @@ fn implementation(
     let shape = parameter::shape(parameters);
     let all = quote!(<#name as __mcp::Arguments>::SHAPE);
     let uniqueness = parameter::uniqueness(parameters, &all).filter(|_| mistakes.count() == 0);
+    #[cfg(not(feature = "templates"))]
+    let for_templates = TokenStream::new();
+    #[cfg(feature = "templates")]
+    let for_templates = crate::template::derives::arguments(item, parameters);
     quote! {
         impl #generics __mcp::Arguments for #name #lifetimes #bounds {
             type Value<'__request> = #name #borrowing;
@@ -85,5 +89,6 @@ fn implementation(
             }
         }
         #uniqueness
+        #for_templates
     }
 }

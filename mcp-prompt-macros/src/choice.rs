@@ -172,7 +172,13 @@ fn implementation(
     let names = units.iter().map(|(_, spellings)| &spellings[0]);
     let indices = 0..units.len();
     let left_out = has_mistakes.then(|| quote!(#[allow(unreachable_patterns)] _ => "",));
+    #[cfg(not(feature = "templates"))]
+    let for_templates = TokenStream::new();
+    #[cfg(feature = "templates")]
+    let for_templates = crate::template::derives::choice(item, names.clone());
     quote! {
+        #for_templates
+
         impl #generics __mcp::Choice for #target {
             const SPELLINGS: &'static [&'static [&'static ::core::primitive::str]] = &[#(#spellings),*];
 

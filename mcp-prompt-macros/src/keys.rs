@@ -1,5 +1,6 @@
 //! The `key`, `key = value` and `key(..)` lists of all our attributes.
 
+use mcp_prompt_checks::NO_SYSTEM_ROLE;
 use proc_macro2::{Group, Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{
@@ -46,8 +47,6 @@ const MISCONCEPTIONS: [(&str, &str); 6] = [
     ("required", BY_TYPE),
     ("optional", BY_TYPE),
 ];
-pub const NO_SYSTEM_ROLE: &str = "MCP has no system role, since the host owns the system prompt; \
-                                  put instructions in the first user message";
 const BY_RANGE: &str = "limit a number with `range = 1..=50`, and text or a list with `max_len`";
 const BY_TYPE: &str = "an argument is required unless it is an `Option` or has a `default`";
 

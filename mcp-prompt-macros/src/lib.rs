@@ -45,3 +45,11 @@ pub fn derive_choice(item: TokenStream) -> TokenStream {
 pub fn derive_arguments(item: TokenStream) -> TokenStream {
     arguments::expand(&syn::parse_macro_input!(item)).into()
 }
+
+/// What `mcp_prompt::template!` expands to. Its first token is that crate's path.
+#[cfg(feature = "templates")]
+#[doc(hidden)]
+#[proc_macro]
+pub fn template(input: TokenStream) -> TokenStream {
+    template::expression::expand(input.into()).into()
+}

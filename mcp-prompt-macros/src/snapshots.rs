@@ -12,10 +12,10 @@ fn assert_snapshot(name: &str, expansion: TokenStream) {
     let file = syn::parse2(expansion).unwrap();
     let mut actual = prettyplease::unparse(&file);
     // A template's path is absolute, and so differs between machines.
-    if let Some((before, after)) = actual.split_once("include_bytes!(") {
+    if let Some((before, after)) = actual.split_once("include_str!(") {
         actual = format!(
-            "{before}include_bytes!(..{}",
-            &after[after.find(");").unwrap()..]
+            "{before}include_str!(..{}",
+            &after[after.find(')').unwrap()..]
         );
     }
     let path = Path::new(root)

@@ -2,6 +2,12 @@
 
 use std::time::Duration;
 
+tokio::task_local! {
+    /// The `result_bytes` of the server whose prompt is running, for `template!`, which is given no
+    /// request.
+    pub(crate) static RESULT_BYTES: usize;
+}
+
 /// What a server accepts at most. Change them with `ServerBuilder::limits`.
 #[derive(Debug, Clone)]
 #[non_exhaustive]

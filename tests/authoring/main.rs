@@ -17,6 +17,8 @@ mod results;
 mod serde_limits;
 mod serde_values;
 mod spellings;
+mod template_macro;
+mod template_text;
 mod templates;
 mod values;
 

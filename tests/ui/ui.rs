@@ -7,6 +7,11 @@ use std::{fs, path::Path};
 fn mistakes_give_clear_errors() {
     copy_templates();
     trybuild::TestCases::new().compile_fail("cases/*.rs");
+
+    // With a case that must pass, trybuild generates code, and so finds the errors of that stage.
+    let built = trybuild::TestCases::new();
+    built.compile_fail("built/template_types.rs");
+    built.pass("built/watching.rs");
 }
 
 /// Templates are found from the manifest, and trybuild compiles the cases under one of its own.

@@ -38,7 +38,7 @@ impl Parameter {
     }
 
     /// The constant `Choices` of this parameter.
-    pub(super) fn choices_constant(&self) -> Option<TokenStream> {
+    pub fn choices_constant(&self) -> Option<TokenStream> {
         let (names, ty) = (self.choices.as_ref()?, &self.ty);
         Some(quote!({
             use __mcp::TypeDefaults as _;

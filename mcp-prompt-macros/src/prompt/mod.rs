@@ -14,7 +14,7 @@ use quote::quote;
 
 use self::{attr::Attr, function::Function, methods::Owner};
 #[cfg(feature = "templates")]
-use crate::template::load;
+use crate::template::{attribute::load, in_body::in_body};
 use crate::{mistakes::Mistakes, parameter, tokens};
 
 pub fn expand(keys: TokenStream, item: TokenStream) -> TokenStream {
@@ -101,4 +101,9 @@ fn load(
         used,
         ..Template::default()
     }
+}
+
+#[cfg(not(feature = "templates"))]
+fn in_body(_: &TokenStream, _: &[parameter::Parameter]) -> (TokenStream, Vec<String>) {
+    Default::default()
 }

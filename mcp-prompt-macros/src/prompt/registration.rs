@@ -8,6 +8,7 @@ use super::{
     Template,
     attr::{Attr, Example},
     function::{Function, Receiver},
+    in_body,
     methods::Owner,
 };
 use crate::{
@@ -41,9 +42,10 @@ pub fn expand(
     }
     let finish = finish(attr, function, owner, parameters, template);
     let embedded = template.map(|template| &template.items);
+    let (usages, _texts) = in_body(&function.body, parameters);
     #[cfg(feature = "revision")]
     {
-        let revision = revision(attr, function, template);
+        let revision = revision(attr, function, template, &_texts);
         start.extend(quote!(.revision(#revision)));
         let (keys, body) = (&attr.tokens, &function.body);
         let code = quote!(#keys, #body);
@@ -52,6 +54,7 @@ pub fn expand(
     let items = quote! {
         #checks
         #embedded
+        #usages
         fn __mcp_prompt() -> __mcp::Prompt {
             let mut #prompt = #start;
             #declarations
@@ -107,7 +110,12 @@ fn start(attr: &Attr, function: &Function) -> TokenStream {
 
 /// Leaves out what moving the function may change: its visibility, and attributes such as `allow`.
 #[cfg(feature = "revision")]
-fn revision(attr: &Attr, function: &Function, template: Option<&Template>) -> String {
+fn revision(
+    attr: &Attr,
+    function: &Function,
+    template: Option<&Template>,
+    in_body: &[String],
+) -> String {
     let Function {
         attributes,
         signature,
@@ -118,7 +126,7 @@ fn revision(attr: &Attr, function: &Function, template: Option<&Template>) -> St
     let files = template.iter().flat_map(|template| &template.texts);
     crate::revision::hash(
         quote!(#(#[doc = #docs])* #[prompt(#keys)] #signature #body),
-        files.map(String::as_str),
+        files.chain(in_body).map(String::as_str),
     )
 }
 

@@ -1,123 +1,181 @@
-//! `#[prompt(template = "..")]`: checking the file against the function, and embedding it.
+//! Templates: checking one against the values that it is given, and embedding it.
 
-mod files;
-mod walk;
+pub mod attribute;
+pub mod derives;
+pub mod expression;
+pub mod in_body;
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use std::{env, path::PathBuf};
+
+use mcp_prompt_checks::template::{Checked, INLINE, Input, check, read_from_disk, split_path};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::{
-    Expr, LitStr, Token,
+    Expr, Token,
     ext::IdentExt,
-    parse::{ParseStream, Parser},
-    spanned::Spanned,
+    parse::{Parse, ParseStream},
 };
 
-use self::{files::Files, walk::Walk};
-use crate::{mistakes::Mistakes, parameter::Parameter, prompt::Template, tokens};
+use crate::tokens;
 
-/// Reads the template and its partials, and reports each mistake with its file and line.
-pub fn load(
-    path: &LitStr,
-    parameters: &[Parameter],
-    body: &TokenStream,
-    mistakes: &mut Mistakes,
-) -> Template {
-    let from_body = supplied(body.clone());
-    let variables = parameters
-        .iter()
-        .filter_map(Parameter::variable)
-        .map(|name| name.unraw().to_string());
-    let (mut files, main) = Files::around(&path.value());
-    let walk = Walk::run(
-        &mut files,
-        &main,
-        variables.chain(from_body.clone()).collect(),
-    );
-    for problem in &walk.problems {
-        mistakes.at(path, problem);
+/// A template that has been read and checked.
+struct Loaded {
+    /// The folder of the crate's Cargo.toml, and the main template's path from there.
+    root: PathBuf,
+    path: String,
+    /// Its text, if that is written in Rust source.
+    source: Option<String>,
+    checked: Checked,
+}
+
+impl Loaded {
+    fn new(
+        path: String,
+        source: Option<String>,
+        supplied: &[String],
+        how_to_supply: fn(&str) -> String,
+    ) -> Self {
+        let root = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
+        let checked = check(Input {
+            path: &path,
+            read: &mut |name| match &source {
+                Some(source) if name == INLINE => Ok(source.clone()),
+                _ => read_from_disk(&root, &[split_path(&path).0, name].concat()),
+            },
+            supplied: &supplied.iter().map(String::as_str).collect::<Vec<_>>(),
+            how_to_supply,
+        });
+        Self {
+            root,
+            path,
+            source,
+            checked,
+        }
     }
 
-    let body = tokens::leaves(body);
-    let (mut values, mut used) = (Vec::new(), Vec::new());
-    for parameter in parameters {
-        let Some(variable) = parameter.variable() else {
-            continue;
-        };
-        let name = variable.unraw().to_string();
-        // After a mistake, its use may be the very thing that was misspelt.
-        if walk.used.contains(&name) || !walk.problems.is_empty() {
-            used.push(parameter.index);
-        } else if tokens::mention(&body, &name).is_none()
-            && !name.starts_with('_')
-            && !parameter.is_named_by_a_hook(parameters)
-        {
-            let message = format!(
-                "neither {} nor this function uses `{name}`; use it or remove it",
-                path.value()
+    /// Defines `__TEMPLATE`. The names in `must_use` are used by nothing else.
+    fn definition(&self, support: &TokenStream, must_use: &[String]) -> TokenStream {
+        let files = self.checked.files.iter().map(|file| {
+            let name = &file.name;
+            let path = [split_path(&self.path).0, name].concat().replace('\\', "/");
+            let path = self.root.join(path).to_string_lossy().into_owned();
+            match &self.source {
+                Some(source) if name == INLINE => quote!((#name, #source)),
+                // This also has cargo rebuild when the file changes.
+                _ => quote!((#name, ::core::include_str!(#path))),
+            }
+        });
+        let path = &self.path;
+        quote! {
+            static __TEMPLATE: #support::Template = #support::Template::new(
+                ::core::env!("CARGO_MANIFEST_DIR"),
+                #path,
+                &[#(#files),*],
+                &[#(#must_use),*],
             );
-            mistakes.at(variable, message);
-            used.push(parameter.index);
-        }
-        if walk.used.contains(&name) {
-            values.push(value(parameter, &name));
         }
     }
 
-    let (names, texts): (Vec<_>, Vec<_>) = files
-        .loaded
-        .iter()
-        .map(|file| (&file.name, &*file.text))
-        .unzip();
-    let paths = files.loaded.iter().map(|file| file.path.to_string_lossy());
-    // `include_bytes!` has cargo rebuild when a file changes.
-    let items = quote! {
-        #(const _: &[u8] = ::core::include_bytes!(#paths);)*
-        static __TEMPLATE: __mcp::Template = __mcp::Template::new(&[#((#names, #texts)),*]);
-    };
-    Template {
-        items,
-        values: quote!(__mcp::TemplateValues::from_array([#(#values),*])),
-        used,
-        #[cfg(feature = "revision")]
-        texts: texts.into_iter().map(str::to_owned).collect(),
+    /// The comparisons with quoted text, which are mistakes if a `Choice` lacks the text.
+    fn comparisons(&self) -> impl Iterator<Item = Usage> {
+        self.checked.comparisons.iter().map(|comparison| Usage {
+            path: comparison.path.clone(),
+            compared_with: Some(comparison.text.clone()),
+            complaint: comparison.problem.to_string(),
+        })
+    }
+
+    /// Takes out the problems of variables that nothing supplies, since they may be a struct's fields.
+    fn take_unsupplied(&mut self) -> Vec<Usage> {
+        let problems = &mut self.checked.problems;
+        let unsupplied = problems.extract_if(.., |problem| problem.unsupplied.is_some());
+        let usages = unsupplied.map(|problem| Usage {
+            complaint: problem.to_string(),
+            path: problem.unsupplied.into_iter().collect(),
+            compared_with: None,
+        });
+        usages.collect()
     }
 }
 
-fn value(parameter: &Parameter, name: &str) -> TokenStream {
-    let (cfgs, span) = (&parameter.cfgs, parameter.ty.span());
-    let (held, value) = (parameter.value(), tokens::local_at("value", span));
-    let converted =
-        quote_spanned!(span=> __mcp::probe_of(#value).option().list().for_template(#value));
-    quote!(#(#cfgs)* (#name, { let #value = #held.as_ref().unwrap(); #converted }))
+/// What only the compiler can check, since it depends on a value's type.
+#[derive(Clone)]
+struct Usage {
+    path: Vec<String>,
+    compared_with: Option<String>,
+    complaint: String,
 }
 
-/// The names in every `values!` of the body.
-fn supplied(tokens: TokenStream) -> Vec<String> {
-    let trees: Vec<_> = tokens.into_iter().collect();
-    let mut names = Vec::new();
+impl Usage {
+    /// A constant `ConstError`, given the `(name, kind)` of each value.
+    fn check(&self, support: &TokenStream, kinds: &TokenStream) -> TokenStream {
+        let Self {
+            path, complaint, ..
+        } = self;
+        let text = match &self.compared_with {
+            Some(text) => quote!(::core::option::Option::Some(#text)),
+            None => quote!(::core::option::Option::None),
+        };
+        quote!(#support::check_usage(&[#kinds], &[#(#path),*], #text, #complaint))
+    }
+
+    /// An item that makes the check, where the values' types can be written.
+    fn constant(&self, kinds: &TokenStream, span: Span) -> TokenStream {
+        let error = self.check(&quote!(__mcp), kinds);
+        tokens::const_check(span, &quote!(({ use __mcp::Known as _; #error })))
+    }
+}
+
+/// `name = expression`, or a name alone, as `values!` and `template!` take them.
+struct NamedValue {
+    name: Ident,
+    expression: Option<Expr>,
+}
+
+impl Parse for NamedValue {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        let hint = |_| input.error("write a value as `name` or `name = expression`");
+        let name = Ident::parse_any(input).map_err(hint)?;
+        if input.is_empty() || input.peek(Token![,]) {
+            return Ok(Self {
+                name,
+                expression: None,
+            });
+        }
+        input.parse::<Token![=]>().map_err(hint)?;
+        Ok(Self {
+            name,
+            expression: Some(input.parse()?),
+        })
+    }
+}
+
+impl NamedValue {
+    fn name(&self) -> String {
+        self.name.unraw().to_string()
+    }
+}
+
+/// Converts what `reference` points at. An error about its type is shown at `span`.
+fn convert(support: &TokenStream, reference: &TokenStream, span: Span) -> TokenStream {
+    let value = tokens::local_at("value", span);
+    quote_spanned!(span=> match #reference { #value => #support::conversion(#value).convert(#value) })
+}
+
+/// What stands between the brackets of each use of this macro, at any depth.
+fn macro_arguments(code: TokenStream, name: &str) -> Vec<TokenStream> {
+    let (trees, mut found) = (Vec::from_iter(code), Vec::new());
     for (at, tree) in trees.iter().enumerate() {
         let TokenTree::Group(group) = tree else {
             continue;
         };
-        if let [.., TokenTree::Ident(name), TokenTree::Punct(bang)] = &trees[..at]
-            && name == "values"
-            && bang.as_char() == '!'
+        if let [.., word, bang] = &trees[..at]
+            && tokens::is_mark(bang, '!')
+            && tokens::is_word(word, name)
         {
-            // The macro itself reports bad syntax.
-            drop((|input: ParseStream<'_>| keys(input, &mut names)).parse2(group.stream()));
+            found.push(group.stream());
         }
-        names.extend(supplied(group.stream()));
+        found.extend(macro_arguments(group.stream(), name));
     }
-    names
-}
-
-fn keys(input: ParseStream<'_>, names: &mut Vec<String>) -> syn::Result<()> {
-    while !input.is_empty() {
-        names.push(Ident::parse_any(input)?.unraw().to_string());
-        if input.parse::<Option<Token![=]>>()?.is_some() {
-            input.parse::<Expr>()?;
-        }
-        input.parse::<Option<Token![,]>>()?;
-    }
-    Ok(())
+    found
 }

@@ -40,6 +40,9 @@ pub(super) fn grammar(server: &Server) -> Command {
         ]);
     #[cfg(feature = "http")]
     let grammar = grammar.args(super::http::options());
+    #[cfg(feature = "templates")]
+    let grammar =
+        grammar.arg(flag("watch", "Show edits to templates without a rebuild").global(true));
     grammar
 }
 

@@ -45,6 +45,10 @@ impl Server {
 async fn run(server: &Server, matches: &ArgMatches) -> Result<(), Failure> {
     log::COMMAND_PRINTS_FAILURES.store(matches.subcommand().is_some(), Ordering::Relaxed);
     let server = &server.with_fitting(command::fitting(matches).unwrap_or(server.fitting));
+    #[cfg(feature = "templates")]
+    if matches.get_flag("watch") {
+        crate::model::template::watch();
+    }
     match matches.subcommand() {
         Some(("list", options)) => list::run(server, options),
         Some(("show", options)) => show::run(server, options),

@@ -1,102 +1,233 @@
-//! Converting a value for a template, by whichever trait its type has.
+//! Converting a value for a template by whichever trait its type has, and checking the template
+//! against that type.
+//!
+//! Generated code says `conversion(x).convert(x).named("x")`. Each rung of [`Conversion`] derefs to
+//! the next, so method lookup takes the first whose bound holds.
 
-use std::fmt::Display;
+use std::{fmt::Display, marker::PhantomData, ops::Deref, rc::Rc, sync::Arc};
 
-use minijinja::{Value, value::Serde};
+use mcp_prompt_checks::template::{Kind, Usage};
+use minijinja::Value;
 use serde::Serialize;
 
-use super::{
-    binding::{Optional, Required},
-    probe::{Probe, probe, refusal},
-    view::{Many, One},
-};
+use super::{probe::refusal, shape::ConstError};
 use crate::model::{
     arguments::Choice,
-    template::{absent::absent, values::Converted},
+    content::{Content, Message, Rendered},
+    template::{Attachment, Named, Record, TemplateValues, absent, explained, to_value},
 };
 
-/// Starts probing the type of a value.
-pub fn probe_of<T>(_: &T) -> Probe<T, Required, One, 0> {
-    probe()
+/// A type that a template can be checked against. The derives implement it.
+pub trait Known {
+    /// What the checks know of it.
+    const KIND: Kind<'static> = Kind::Unknown;
 }
 
-/// The `Option` and `Vec` around a `T`, as a probe found them.
-pub trait Wrapping<T> {
-    type Whole;
+/// Stands for every other type.
+pub struct Untyped;
 
-    fn convert(whole: &Self::Whole, item: fn(&T) -> Value) -> Value;
+impl Known for Untyped {}
+
+/// A type that would come out wrong through `Serialize`.
+pub trait Typed: Known {
+    /// The value as a template sees it.
+    fn to_template(&self) -> Converted<Untyped>;
 }
 
-impl<T> Wrapping<T> for (Required, One) {
-    type Whole = T;
+/// A struct that derives `Arguments`.
+pub trait Fields: Known {
+    /// Each field under its name.
+    fn fields(&self) -> TemplateValues;
+}
 
-    fn convert(whole: &T, item: fn(&T) -> Value) -> Value {
-        item(whole)
+/// A value of the type `T`, converted.
+pub struct Converted<T: ?Sized>(Value, PhantomData<fn(&T)>);
+
+fn converted<T: ?Sized>(value: impl Into<Value>) -> Converted<T> {
+    Converted(value.into(), PhantomData)
+}
+
+impl<T: Known + ?Sized> Converted<T> {
+    /// Gives it its name. With an empty one, a struct's fields stand for themselves.
+    pub fn named(self, name: &'static str) -> Named {
+        Named {
+            // `stringify!` keeps the prefix of a raw identifier.
+            name: name.trim_start_matches("r#"),
+            value: self.0,
+            kind: const { &T::KIND },
+        }
+    }
+
+    /// Tells the compiler which type a constant's `KindOf` is for.
+    pub fn checked(self, _: KindOf<T>) -> Self {
+        self
     }
 }
 
-impl<T> Wrapping<T> for (Required, Many) {
-    type Whole = Vec<T>;
+/// A choice, as its name.
+pub fn choice(value: &impl Choice) -> Converted<Untyped> {
+    converted(value.name())
+}
 
-    fn convert(whole: &Vec<T>, item: fn(&T) -> Value) -> Value {
-        whole.iter().map(item).collect()
+/// A struct of arguments, as its fields.
+pub fn fields<T: Fields + ?Sized>(value: &T) -> Converted<T> {
+    converted(Value::from_object(Record(value.fields())))
+}
+
+impl Known for Content {}
+
+impl Typed for Content {
+    fn to_template(&self) -> Converted<Untyped> {
+        let (role, content) = (None, self.clone());
+        converted(Value::from_object(Attachment { role, content }))
     }
 }
 
-impl<T, L> Wrapping<T> for (Optional, L)
-where
-    (Required, L): Wrapping<T>,
-{
-    type Whole = Option<<(Required, L) as Wrapping<T>>::Whole>;
+impl Known for Message {}
 
-    fn convert(whole: &Self::Whole, item: fn(&T) -> Value) -> Value {
-        whole
-            .as_ref()
-            .map_or_else(absent, |given| <(Required, L)>::convert(given, item))
+impl Typed for Message {
+    fn to_template(&self) -> Converted<Untyped> {
+        let (role, content) = (Some(self.role), self.content.clone());
+        converted(Value::from_object(Attachment { role, content }))
     }
 }
 
-/// Types that would come out wrong through `Serialize`.
-pub trait AsTyped {
-    fn as_typed(&self) -> Value;
-}
+impl Known for Rendered {}
 
-impl<T: Choice> AsTyped for T {
-    fn as_typed(&self) -> Value {
-        self.name().into()
+impl Typed for Rendered {
+    fn to_template(&self) -> Converted<Untyped> {
+        self.messages.to_template()
     }
 }
 
-impl AsTyped for f32 {
-    // Widened bit for bit, 0.1 would print as 0.10000000149011612.
-    fn as_typed(&self) -> Value {
-        self.to_string().parse().unwrap_or(f64::from(*self)).into()
+impl<T: Known> Known for Option<T> {
+    const KIND: Kind<'static> = T::KIND;
+}
+
+impl<T: Typed> Typed for Option<T> {
+    fn to_template(&self) -> Converted<Untyped> {
+        self.as_ref()
+            .map_or_else(|| converted(absent()), T::to_template)
     }
 }
 
-macro_rules! rung {
-    ($rung:literal, $bound:ident, $item:expr) => {
-        impl<T: $bound, P, L> Probe<T, P, L, $rung>
-        where
-            (P, L): Wrapping<T>,
-        {
-            pub fn for_template(&self, whole: &<(P, L) as Wrapping<T>>::Whole) -> Converted {
-                Converted(<(P, L)>::convert(whole, $item))
+macro_rules! lists {
+    ($([$($generics:tt)*] $list:ty,)*) => {$(
+        impl<T: Known, $($generics)*> Known for $list {
+            const KIND: Kind<'static> = Kind::List(&T::KIND);
+        }
+
+        impl<T: Typed, $($generics)*> Typed for $list {
+            fn to_template(&self) -> Converted<Untyped> {
+                // An empty list of messages must print nothing, rather than `[]`.
+                match (self.is_empty(), T::KIND) {
+                    (true, Kind::Unknown) => converted(absent()),
+                    _ => converted(Value::from_iter(self.iter().map(|item| item.to_template().0))),
+                }
             }
         }
-    };
+    )*};
 }
-rung!(0, AsTyped, T::as_typed);
-rung!(1, Serialize, |item| Serde(item).into());
-rung!(2, Display, |item| item.to_string().into());
+lists!([] [T], [] Vec<T>, [const N: usize] [T; N],);
 
-impl<T, P, L> Probe<T, P, L, 3> {
-    pub fn for_template<W>(&self, _: &W) -> Converted
+macro_rules! pointers {
+    ($($pointer:ty),*) => {$(
+        impl<T: Known + ?Sized> Known for $pointer {
+            const KIND: Kind<'static> = T::KIND;
+        }
+
+        impl<T: Typed + ?Sized> Typed for $pointer {
+            fn to_template(&self) -> Converted<Untyped> {
+                T::to_template(self)
+            }
+        }
+
+        impl<T: Fields + ?Sized> Fields for $pointer {
+            fn fields(&self) -> TemplateValues {
+                T::fields(self)
+            }
+        }
+    )*};
+}
+pointers!(&T, Box<T>, Rc<T>, Arc<T>);
+
+/// The type `T`, at the rung `N` of the search for its conversion.
+pub struct Conversion<T: ?Sized, const N: u8>(PhantomData<fn(&T)>);
+
+macro_rules! conversions {
+    ($($rung:literal: [$($bounds:tt)*] $ty:ty => $known:ty, $convert:expr;)*) => {$(
+        impl<$($bounds)*> Conversion<$ty, $rung> {
+            /// Converts the value.
+            pub fn convert(&self, value: &$ty) -> Converted<$known> {
+                converted($convert(value))
+            }
+
+            /// The same for a struct's field, which the template may never use.
+            pub fn convert_field(&self, value: &$ty) -> Converted<$known> {
+                self.convert(value)
+            }
+        }
+
+        impl<T: ?Sized> Deref for Conversion<T, $rung> {
+            type Target = Conversion<T, { $rung + 1 }>;
+
+            fn deref(&self) -> &Self::Target {
+                &Conversion(PhantomData)
+            }
+        }
+    )*};
+}
+
+conversions! {
+    0: [T: Typed + ?Sized] T => T, |value: &T| value.to_template().0;
+    1: [T: Serialize + ?Sized] T => Untyped, to_value;
+    2: [T: Display + ?Sized] T => Untyped, shown;
+    3: [T: Display] Option<T> => Untyped, |it: &Option<T>| it.as_ref().map_or_else(absent, shown);
+    4: [T: Display] Vec<T> => Untyped, |items: &Vec<T>| all_shown(items);
+    5: [T: Display] Option<Vec<T>> => Untyped, |it: &Option<Vec<T>>| it.as_deref().map_or_else(absent, all_shown);
+    6: [T: Fields + ?Sized] T => T, |value: &T| fields(value).0;
+}
+
+fn shown<T: Display + ?Sized>(value: &T) -> Value {
+    value.to_string().into()
+}
+
+fn all_shown<T: Display>(items: &[T]) -> Value {
+    items.iter().map(shown).collect()
+}
+
+impl<T: Fields + ?Sized> Conversion<T, 0> {
+    /// Converts a flattened struct to its fields, whatever other traits it has.
+    pub fn fields(&self, value: &T) -> Converted<T> {
+        fields(value)
+    }
+}
+
+impl<T: ?Sized> Conversion<T, 7> {
+    /// For a type that cannot be flattened, which is reported elsewhere.
+    pub fn fields(&self, value: &T) -> Converted<Untyped> {
+        self.convert_field(value)
+    }
+
+    /// Fails to compile, in our words.
+    pub fn convert(&self, value: &T) -> Converted<Untyped>
     where
         T: TemplateValue,
     {
-        Converted(Value::UNDEFINED)
+        self.convert_field(value)
     }
+
+    /// A value that fails the render if it is used.
+    pub fn convert_field(&self, _: &T) -> Converted<Untyped> {
+        converted(explained(
+            "a template cannot show a field that has neither `Serialize` nor `Display`",
+        ))
+    }
+}
+
+/// Starts the search for a value's conversion.
+pub fn conversion<T: ?Sized>(_: &T) -> Conversion<T, 0> {
+    Conversion(PhantomData)
 }
 
 refusal! {
@@ -106,4 +237,43 @@ refusal! {
         note = "or hand over the parts that the template needs, as in `values! {{ tone = style.tone }}`"
     )]
     trait TemplateValue;
+}
+
+/// Gives a constant the `Kind` of `T`. Where `T` is `Known`, the inherent constant hides that of
+/// the trait.
+pub struct KindOf<T: ?Sized>(PhantomData<fn(&T)>);
+
+impl<T: ?Sized> Known for KindOf<T> {}
+
+impl<T: Known + ?Sized> KindOf<T> {
+    /// What the checks know of `T`.
+    pub const KIND: Kind<'static> = T::KIND;
+    /// For a `T` that is left to inference.
+    pub const INFERRED: Self = Self(PhantomData);
+
+    /// [`Self::KIND`], for a `T` that is left to inference.
+    pub const fn kind(&self) -> Kind<'static> {
+        T::KIND
+    }
+}
+
+/// The complaint and the right choices, if the usage of these values is a mistake.
+pub const fn check_usage(
+    values: &[(&str, Kind<'_>)],
+    path: &[&str],
+    compared_with: Option<&str>,
+    complaint: &str,
+) -> ConstError {
+    let Some(mut choices) = Kind::Fields(values).refuses(Usage {
+        path,
+        compared_with,
+    }) else {
+        return ConstError::NONE;
+    };
+    let (mut error, mut separator) = (ConstError::NONE.and(&[complaint]), "");
+    while let [name, others @ ..] = choices {
+        error = error.and(&[separator, name]);
+        (choices, separator) = (others, ", ");
+    }
+    error
 }

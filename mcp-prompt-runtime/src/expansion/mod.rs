@@ -34,8 +34,12 @@ pub(crate) mod exports {
     pub use serde_json::json;
     #[cfg(feature = "templates")]
     pub use {
-        super::for_template::probe_of,
-        crate::model::template::{Template, TemplateValues},
+        super::for_template::{
+            Converted, Fields, KindOf, Known, Typed, Untyped, check_usage, choice, conversion,
+            fields,
+        },
+        crate::model::template::{Linked, Template, TemplateValues},
+        mcp_prompt_checks::template::Kind,
     };
 
     pub use super::{

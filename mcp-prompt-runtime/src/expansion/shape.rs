@@ -180,16 +180,23 @@ const fn contains(mut names: &[&str], wanted: &str) -> bool {
 
 /// The text of a compile error. A constant cannot use `format!`, so it is joined in a buffer.
 pub struct ConstError {
-    bytes: [u8; 256],
+    bytes: [u8; 1024],
     len: usize,
 }
 
 impl ConstError {
-    const NONE: Self = Self::new(&[]);
+    pub(super) const NONE: Self = Self {
+        bytes: [0; 1024],
+        len: 0,
+    };
 
-    /// Joins the parts that fit.
-    const fn new(mut parts: &[&str]) -> Self {
-        let (mut bytes, mut len) = ([0; 256], 0);
+    const fn new(parts: &[&str]) -> Self {
+        Self::NONE.and(parts)
+    }
+
+    /// Adds the parts that fit.
+    pub(super) const fn and(self, mut parts: &[&str]) -> Self {
+        let Self { mut bytes, mut len } = self;
         while let [part, rest @ ..] = parts {
             if let Some((room, _)) = bytes.split_at_mut(len).1.split_at_mut_checked(part.len()) {
                 room.copy_from_slice(part.as_bytes());

@@ -8,6 +8,7 @@ use super::{
     contain,
     plain::PlainRun,
 };
+use crate::limits::RESULT_BYTES;
 use crate::model::{
     content::Rendered,
     context::{Context, Extras},
@@ -55,7 +56,8 @@ impl GetRequest {
         let limit = prompt.about.timeout.unwrap_or(limits.render_time);
         let ended = match &prompt.render {
             Render::Async(render) => {
-                contain::within(limit, async { render(prompt.call(values, context)).await }).await
+                let render = async { render(prompt.call(values, context)).await };
+                contain::within(limit, RESULT_BYTES.scope(limits.result_bytes, render)).await
             }
             Render::Inline(render) | Render::Blocking(render) => {
                 let render = render.clone();
@@ -66,8 +68,11 @@ impl GetRequest {
                     context,
                     limit,
                 };
-                run.run(move |prompt, values, context| render(prompt.call(values, context)))
-                    .await
+                run.run(move |prompt, values, context| {
+                    let call = || render(prompt.call(values, context));
+                    RESULT_BYTES.sync_scope(context.limits().result_bytes, call)
+                })
+                .await
             }
         };
         let rendered = CallError::unless_done(prompt, ended)?;

@@ -1,5 +1,6 @@
 //! What the wire tests, the fault tests and the fuzz targets share.
 
+pub mod amplifying;
 pub mod faulty;
 pub mod messages;
 pub mod process;

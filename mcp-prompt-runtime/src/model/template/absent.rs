@@ -29,30 +29,28 @@ pub(crate) fn absent() -> Value {
     Value::from_object(Absent)
 }
 
-/// An `Option` inside a `Serialize` value arrives as none.
+/// Whether the value is absent, or the template's own `none`.
 pub(super) fn is_none(value: &Value) -> bool {
     value.is_none() || value.downcast_object_ref::<Absent>().is_some()
 }
 
-/// Makes the built-ins that look for a missing value find this one.
-pub(super) fn teach(environment: &mut Environment<'_>) {
-    let is_undefined = |value: &Value| value.is_undefined() || is_none(value);
-    for name in ["default", "d"] {
-        environment.add_filter(
-            name,
-            |state: &State<'_, '_>, value: &Value, rest: Rest<Value>| {
-                filters::default(
-                    state,
-                    if is_none(value) {
-                        &Value::UNDEFINED
-                    } else {
-                        value
-                    },
-                    rest,
-                )
-            },
-        );
+/// The value, with the engine's `none` in place of an absent one, as comparisons need it.
+pub(super) fn as_none(value: &Value) -> Value {
+    match is_none(value) {
+        true => Value::from(()),
+        false => value.clone(),
     }
+}
+
+/// Makes the built-ins that look for a missing value find this one.
+pub(super) fn add_to(environment: &mut Environment<'_>) {
+    let default = |state: &State<'_, '_>, value: &Value, rest: Rest<Value>| match is_none(value) {
+        true => filters::default(state, &Value::UNDEFINED, rest),
+        false => filters::default(state, value, rest),
+    };
+    environment.add_filter("default", default);
+    environment.add_filter("d", default);
+    let is_undefined = |value: &Value| value.is_undefined() || is_none(value);
     environment.add_test("none", is_none);
     environment.add_test("undefined", is_undefined);
     environment.add_test("defined", move |value: &Value| !is_undefined(value));

@@ -2,44 +2,75 @@
 
 use std::{fmt, sync::Arc};
 
+use mcp_prompt_checks::template::Kind;
 use minijinja::{
     Value,
     value::{Enumerator, Object},
 };
 
+use super::{engine, text};
 use crate::model::error::PromptError;
 
-/// What the function of a template prompt supplies beside its parameters. Make it with
+/// What the function of a `#[prompt(template = "..")]` supplies beside its parameters. Make it with
 /// [`values!`](crate::values).
+///
+/// ```
+/// let values = mcp_prompt::values! { today = "Monday", rows = vec![1, 2] };
+/// assert_eq!(values.get("today").unwrap(), "Monday");
+/// ```
 #[derive(Clone, Default)]
 #[cfg(feature = "templates")]
-pub struct TemplateValues(Vec<(&'static str, Value)>);
+pub struct TemplateValues(pub(super) Vec<Named>);
 
-/// A value, converted for a template.
-pub struct Converted(pub(crate) Value);
+/// A value for a template, with its name.
+#[derive(Clone)]
+pub struct Named {
+    /// Empty for a struct whose fields stand for themselves.
+    pub(crate) name: &'static str,
+    pub(crate) value: Value,
+    pub(crate) kind: &'static Kind<'static>,
+}
+
+impl Named {
+    pub(super) fn untyped(name: &'static str, value: Value) -> Self {
+        let kind = &Kind::Unknown;
+        Self { name, value, kind }
+    }
+}
 
 impl TemplateValues {
     #[doc(hidden)]
-    pub fn from_array<const N: usize>(values: [(&'static str, Converted); N]) -> Self {
-        // `stringify!` keeps the prefix of a raw identifier.
-        let entry =
-            |(name, value): (&'static str, Converted)| (name.trim_start_matches("r#"), value.0);
-        Self(values.map(entry).into())
+    pub fn from_array<const N: usize>(values: [Named; N]) -> Self {
+        Self(values.into()).flattened()
+    }
+
+    /// Replaces each struct that has no name with its fields, which any other value hides.
+    fn flattened(self) -> Self {
+        if self.0.iter().all(|named| !named.name.is_empty()) {
+            return self;
+        }
+        let (structs, named): (Vec<_>, _) = self.0.into_iter().partition(|it| it.name.is_empty());
+        let records = structs
+            .iter()
+            .filter_map(|it| it.value.downcast_object_ref::<Record>());
+        let fields = records.flat_map(|record| record.0.0.iter().cloned());
+        Self(fields.chain(named).collect())
     }
 
     /// A value as JSON, for a unit test of the function.
     pub fn get(&self, name: &str) -> Option<serde_json::Value> {
-        match self.find(name)? {
-            value if super::absent::is_none(value) => Some(serde_json::Value::Null),
-            value => serde_json::to_value(value).ok(),
-        }
+        let json = text::json(&engine::environment().empty_state(), self.find(name)?, None);
+        serde_json::from_str(&json.ok()?).ok()
     }
 
     fn find(&self, name: &str) -> Option<&Value> {
-        self.0
-            .iter()
-            .rfind(|(own, _)| *own == name)
-            .map(|(_, value)| value)
+        let named = self.0.iter().rfind(|named| named.name == name);
+        named.map(|named| &named.value)
+    }
+
+    /// Each name with what is known of its type. A value comes before any that it hides.
+    pub(super) fn kinds(&self) -> impl Iterator<Item = (&'static str, Kind<'static>)> {
+        self.0.iter().rev().map(|named| (named.name, *named.kind))
     }
 
     pub(super) fn append(&mut self, mut later: Self) {
@@ -51,22 +82,30 @@ impl TemplateValues {
 impl fmt::Debug for TemplateValues {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set()
-            .entries(self.0.iter().map(|(name, _)| name))
+            .entries(self.0.iter().map(|named| named.name))
             .finish()
     }
 }
 
-/// The values as minijinja looks them up.
+/// Named values as minijinja looks them up: a template's variables, or a struct's fields.
 #[derive(Debug)]
-pub(super) struct Scope(pub(super) TemplateValues);
+pub(crate) struct Record(pub TemplateValues);
 
-impl Object for Scope {
+impl Object for Record {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        self.0.find(key.as_str()?).cloned()
+        self.get_value_by_str(key.as_str()?)
+    }
+
+    fn get_value_by_str(self: &Arc<Self>, name: &str) -> Option<Value> {
+        self.0.find(name).cloned()
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
-        Enumerator::Values(self.0.0.iter().map(|&(name, _)| name.into()).collect())
+        Enumerator::Values(self.0.0.iter().map(|named| named.name.into()).collect())
+    }
+
+    fn enumerator_len(self: &Arc<Self>) -> Option<usize> {
+        Some(self.0.0.len())
     }
 }
 
@@ -102,20 +141,25 @@ impl<T: IntoValues, E: Into<PromptError>> IntoValues for Result<T, E> {
     }
 }
 
-/// Supplies values to a prompt's template: `values! { today = date(), rows }`.
+/// Supplies values to the template of a `#[prompt(template = "..")]`.
 ///
-/// A value is anything that implements `Serialize` or `Display`, or an `Option` or `Vec` of such.
-/// Write the macro in the prompt's own body, where `#[prompt]` reads the names.
+/// Write it in the prompt's own body, where `#[prompt]` reads the names. The page of `template!`
+/// says what a value can be.
+///
+/// ```
+/// let rows = vec![1, 2];
+/// let values = mcp_prompt::values! { today = "Monday", rows };
+/// assert_eq!(values.get("rows").unwrap()[1], 2);
+/// ```
 #[cfg(feature = "templates")]
 #[macro_export]
 macro_rules! values {
     ($($name:ident $(= $value:expr)?),* $(,)?) => {
-        $crate::TemplateValues::from_array([$((
-            ::core::stringify!($name),
+        $crate::TemplateValues::from_array([$(
             match &$crate::values!(@value $name $($value)?) {
-                value => $crate::__private::probe_of(value).option().list().for_template(value),
-            },
-        )),*])
+                value => $crate::__private::conversion(value).convert(value).named(::core::stringify!($name)),
+            }
+        ),*])
     };
     (@value $name:ident) => { $name };
     (@value $name:ident $value:expr) => { $value };

@@ -1,6 +1,6 @@
 //! What a lock file holds, and how it is taken from a server's prompts.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -25,6 +25,9 @@ pub(super) struct Lock {
     pub(super) format: u64,
     #[serde(default)]
     pub(super) prompts: BTreeMap<String, LockedPrompt>,
+    /// The hash of each `template!`, which any function may hold, by its label.
+    #[serde(default)]
+    pub(super) templates: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
@@ -169,8 +172,21 @@ impl Lock {
         Self {
             format: FORMAT,
             prompts: prompts.iter().map(entry).collect(),
+            templates: templates(),
         }
     }
+}
+
+fn templates() -> BTreeMap<String, String> {
+    // Several may share a label, and the order of linking changes between builds.
+    #[allow(unused_mut, reason = "only the feature `templates` adds any")]
+    let mut by_label = BTreeMap::<_, BTreeSet<Vec<String>>>::new();
+    #[cfg(feature = "templates")]
+    for (label, texts) in crate::model::template::linked() {
+        by_label.entry(label).or_default().insert(texts);
+    }
+    let hashed = |(label, texts)| (label, hash(serde_json::json!(texts).to_string().as_bytes()));
+    by_label.into_iter().map(hashed).collect()
 }
 
 fn hash(bytes: &[u8]) -> String {

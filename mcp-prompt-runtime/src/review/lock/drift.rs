@@ -18,7 +18,8 @@ const CONTEXT_LINES: usize = 2;
 /// Past this the diff is still right, but may not be the shortest.
 const DIFF_TIME: Duration = Duration::from_millis(500);
 
-/// The changes of each prompt that differs from its lock, by the prompt's name.
+/// The changes of each prompt that differs from its lock, by the prompt's name, and those of each
+/// `template!` by its label.
 #[derive(Default)]
 pub(crate) struct Drift {
     pub(super) prompts: BTreeMap<String, Changes>,
@@ -101,6 +102,16 @@ impl Drift {
             changes.add(false, "added");
             compare_examples(&[], &after.examples, &mut changes);
             prompts.insert(name.clone(), changes);
+        }
+        let labels = BTreeSet::from_iter(old.templates.keys().chain(new.templates.keys()));
+        for label in labels {
+            let what = match (old.templates.get(label), new.templates.get(label)) {
+                (before, after) if before == after => continue,
+                (None, _) => "the template was added",
+                (_, None) => "the template was removed",
+                _ => "the template or one of its partials changed",
+            };
+            prompts.entry(label.clone()).or_default().add(false, what);
         }
         Self { prompts }
     }

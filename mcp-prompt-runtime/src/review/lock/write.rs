@@ -12,6 +12,12 @@ pub(super) fn to_toml(lock: &Lock) -> String {
     for (name, prompt) in &lock.prompts {
         out.prompt(&format!("prompts.{}", key(name)), prompt);
     }
+    if !lock.templates.is_empty() {
+        out.0.push_str("\n[templates]\n");
+    }
+    for (label, hash) in &lock.templates {
+        out.string(&key(label), Some(hash));
+    }
     out.0
 }
 

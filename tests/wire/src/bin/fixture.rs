@@ -1,13 +1,13 @@
 //! Serves the test prompts on stdio, or with `http` on a loopback port that it prints.
 //!
 //! Other arguments are `current-thread`, `axum` (with `http`), `child`, `io` (one request through `serve_io`),
-//! and `NAME=NUMBER` for a limit.
+//! `amplifying` (adds those templates), and `NAME=NUMBER` for a limit.
 
 use std::{io, net::SocketAddr, time::Duration};
 
-use mcp_prompt::{Context, Error, prompt};
+use mcp_prompt::{Context, Error, Update, prompt};
 use mcp_prompt_wire::{
-    builder,
+    amplifying, builder,
     faulty::STEERED,
     messages::{get, text},
     stream::once,
@@ -45,6 +45,13 @@ fn main() -> Result<(), Error> {
         limits.message_bytes = setting("message_bytes").unwrap_or(limits.message_bytes);
     });
     let server = builder.build()?;
+    if has("amplifying") {
+        server.update(
+            amplifying::prompts()
+                .into_iter()
+                .fold(Update::new(), Update::add),
+        )?;
+    }
     STEERED.set(server.clone()).unwrap();
 
     let mut runtime = match has("current-thread") {

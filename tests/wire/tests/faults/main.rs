@@ -18,6 +18,7 @@ mod sizes;
 mod soak;
 mod storms;
 mod subscribers;
+mod templates;
 
 use std::{net::SocketAddr, process::Stdio};
 
