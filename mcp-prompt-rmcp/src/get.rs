@@ -15,7 +15,7 @@ use serde_json::Value;
 
 #[cfg(feature = "input")]
 use crate::questions::run;
-use crate::{convert, with_prompts::traceparent};
+use crate::{convert, with_prompts::trace_field};
 
 pub(crate) async fn get(
     prompts: &Server,
@@ -32,9 +32,7 @@ pub(crate) async fn get(
         .request(&params.name)
         .arguments(texts)
         .client(client(&version, context));
-    if let Some(traceparent) = traceparent(context) {
-        request = request.traceparent(traceparent);
-    }
+    request = request.trace_context(|name| trace_field(context, name));
     match context.meta.get_progress_token() {
         None => run(request, params, &version, context).await,
         Some(token) => Box::pin(run_reporting(request, token, params, &version, context)).await,

@@ -10,7 +10,7 @@ use rmcp::{
 
 use crate::{
     WithPrompts, convert, get,
-    with_prompts::{http_head, traceparent, with_context},
+    with_prompts::{http_head, trace_field, with_context},
 };
 
 type Request = RequestContext<RoleServer>;
@@ -119,7 +119,9 @@ impl<H: ServerHandler> ServerHandler for WithPrompts<H> {
         } = &params.argument;
         let completion = async {
             let completion = prompts
-                .complete_in_trace(name, argument, typed, others, traceparent(&context))
+                .complete_in_trace(name, argument, typed, others, |name| {
+                    trace_field(&context, name)
+                })
                 .await;
             completion.map(convert::completion).map_err(convert::error)
         };

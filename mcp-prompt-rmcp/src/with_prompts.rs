@@ -78,16 +78,18 @@ pub(crate) fn http_head(context: &RequestContext<RoleServer>) -> Option<&Parts> 
     context.extensions.get()
 }
 
-/// The `traceparent` in the request's `_meta`, or else in its HTTP header.
-pub(crate) fn traceparent(context: &RequestContext<RoleServer>) -> Option<&str> {
-    let in_header = || {
-        http_head(context)?
-            .headers
-            .get("traceparent")?
-            .to_str()
-            .ok()
-    };
-    context.meta.get_traceparent().or_else(in_header)
+/// One field of the request's W3C context: from `_meta`, or else from an HTTP header. All come
+/// from `_meta` if its `traceparent` does.
+pub(crate) fn trace_field<'a>(
+    context: &'a RequestContext<RoleServer>,
+    name: &str,
+) -> Option<&'a str> {
+    match context.meta.get(name) {
+        None if context.meta.get_traceparent().is_none() => {
+            http_head(context)?.headers.get(name)?.to_str().ok()
+        }
+        in_meta => in_meta?.as_str(),
+    }
 }
 
 /// Lets prompts and their hooks take this request's context as a parameter.

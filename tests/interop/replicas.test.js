@@ -112,7 +112,7 @@ async function shakeHands(peer) {
 }
 
 test("a session's answers and cancellations reach the replica that holds its request", async (t) => {
-  const { connect } = await deploy(t);
+  const { replicas, connect } = await deploy(t);
   const used = new Set();
   for (let sessions = 0; sessions < 8 || used.size < 2; sessions++) {
     const peer = await shakeHands(connect("2025-11-25"));
@@ -120,7 +120,8 @@ test("a session's answers and cancellations reach the replica that holds its req
     assert.equal(plan, "Ada goes to Oslo.");
     used.add(replica);
 
-    const stalled = async () => texts(await peer.result("prompts/get", { name: "stalled" }))[0];
+    const direct = new HttpPeer(STATELESS, replicas[replica].url);
+    const stalled = async () => texts(await direct.result("prompts/get", { name: "stalled" }))[0];
     const stall = peer.message("prompts/get", { name: "stall" });
     const ended = peer.exchange(stall);
     await until("the prompt to start", async () => (await stalled()) === "1");

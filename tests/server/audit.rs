@@ -71,6 +71,10 @@ async fn a_record_says_who_got_what_from_which_build() {
     let mut record = records.try_recv().unwrap().to_json();
     let mut take = |field| record.as_object_mut().unwrap().remove(field).unwrap();
     assert!(take("duration_ms").is_f64());
+    assert_eq!(
+        take("time").as_str().unwrap().len(),
+        "2026-01-02T03:04:05.678Z".len()
+    );
     for digest in ["arguments_digest", "result_hash"] {
         assert_eq!(take(digest).as_str().unwrap().len(), 64);
     }
@@ -79,6 +83,7 @@ async fn a_record_says_who_got_what_from_which_build() {
         "method": "prompts/get", "prompt": "linked",
         "prompt_revision": server.prompt("linked").unwrap().revision().unwrap(),
         "subject": "user", "tenant": "acme", "traceparent": TRACEPARENT,
+        "client": null, "peer": null,
         "result_bytes": rendered.to_json().len(),
         "resources": ["file:///linked", "file:///embedded"],
         "input_required": false, "error": null,

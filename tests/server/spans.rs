@@ -121,8 +121,9 @@ async fn a_fault_marks_the_span_and_goes_only_to_the_log() {
     assert!(line_with(&log, "the disk is full").starts_with("ERROR mcp.request{"));
     let span = line_with(&log, "mcp_prompt: close");
     for field in [
-        r#"error.type="handler_error""#,
-        "rpc.response.status_code=-32603",
+        r#"error.type="-32603""#,
+        r#"rpc.response.status_code="-32603""#,
+        r#"mcp_prompt.error.class="handler_error""#,
         r#"otel.status_code="ERROR""#,
     ] {
         assert!(span.contains(field), "{span}");

@@ -3,13 +3,12 @@
 use std::{
     convert::Infallible,
     fmt,
-    net::{IpAddr, SocketAddr},
+    net::IpAddr,
     sync::Arc,
     task::{Context, Poll},
     time::Duration,
 };
 
-use axum::extract::ConnectInfo;
 use http::{
     Method, Request, Response,
     header::{ORIGIN, RETRY_AFTER, WWW_AUTHENTICATE},
@@ -28,7 +27,10 @@ use super::{
     sessions::Sessions,
 };
 use crate::{
-    model::{context::Caller, prompt::BoxFuture},
+    model::{
+        context::{Caller, caller::peer_address},
+        prompt::BoxFuture,
+    },
     server::{Server, contain},
 };
 
@@ -46,7 +48,7 @@ const PREFLIGHT_LIFE: Duration = Duration::from_secs(600);
 /// ```
 ///
 /// It answers at whichever path it is mounted, and takes the caller from the request's extensions:
-/// a `Principal`, and for rate limits and shares a [`SocketAddr`] or axum's `ConnectInfo` of one.
+/// a `Principal`, and for rate limits and shares a `SocketAddr` or axum's `ConnectInfo` of one.
 #[derive(Clone)]
 #[cfg(feature = "http")]
 pub struct HttpService(Arc<Endpoint>);
@@ -86,10 +88,7 @@ where
     }
 
     fn call(&mut self, request: Request<B>) -> Self::Future {
-        let extensions = request.extensions();
-        // Middleware's address comes first, since the connection's may be a proxy's.
-        let connected = || Some(&extensions.get::<ConnectInfo<SocketAddr>>()?.0);
-        let peer = extensions.get().or_else(connected).map(SocketAddr::ip);
+        let peer = peer_address(request.extensions());
         self.0.respond(request, peer)
     }
 }

@@ -18,6 +18,7 @@ use crate::{
 };
 
 pub(super) struct HttpTransport<'a> {
+    all_headers: &'a HeaderMap,
     headers: Headers<'a>,
     accepted: Accepted,
     sessions: &'a Sessions,
@@ -37,12 +38,12 @@ enum SessionHeader {
 
 impl<'a> HttpTransport<'a> {
     pub(super) fn new(
-        headers: &'a HeaderMap,
+        all_headers: &'a HeaderMap,
         accepted: Accepted,
         sessions: &'a Sessions,
         caller: &Caller,
     ) -> Result<Self, RpcError> {
-        let headers = headers::of_mcp(headers)?;
+        let headers = headers::of_mcp(all_headers)?;
         // The stateless revision has no sessions, and says to ignore the header.
         let has_sessions = |_: &_| !headers.revision().is_ok_and(Revision::is_stateless);
         let session = match headers.session_id.filter(has_sessions) {
@@ -53,6 +54,7 @@ impl<'a> HttpTransport<'a> {
             },
         };
         Ok(Self {
+            all_headers,
             headers,
             accepted,
             sessions,
@@ -103,5 +105,11 @@ impl Transport for HttpTransport<'_> {
 
     fn headers(&self) -> Option<Headers<'_>> {
         Some(self.headers)
+    }
+
+    fn list_header(&self, name: &str) -> Option<String> {
+        let lines = self.all_headers.get_all(name).into_iter();
+        let lines: Vec<_> = lines.filter_map(|line| line.to_str().ok()).collect();
+        (!lines.is_empty()).then(|| lines.join(","))
     }
 }

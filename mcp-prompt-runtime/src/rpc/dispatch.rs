@@ -87,9 +87,10 @@ impl<'a> Exchange<'a> {
         let params = &message.params;
         let target = params.name.as_deref().or(params.ref_name.as_deref());
         let span = trace::request_span(message.method(), target);
+        trace::join_caller(&span, |name| self.trace_field(params, name));
         let _entered = span.enter();
         let replied = self.client_of(message, is_batched).and_then(|client| {
-            self.describe(&span, id, client.revision, &message.params);
+            describe(&span, id, client.revision);
             let replier = Replier::new(self.server, id, client.revision, &span);
             let method = message.method.as_deref().unwrap_or_default();
             self.call(method, &mut message.params, client, &replier, out)
@@ -179,12 +180,25 @@ impl<'a> Exchange<'a> {
             .filter(|text| trace::is_traceparent(text))
     }
 
-    fn describe(&self, span: &Span, id: &str, revision: Revision, params: &Params<'_>) {
-        if !span.is_disabled() {
-            span.record("jsonrpc.request.id", id.trim_matches('"'));
-            span.record("mcp.protocol.version", revision.as_str());
-            span.record("traceparent", self.traceparent(params));
+    /// One field of the W3C context. All come from `_meta` if its `traceparent` does.
+    fn trace_field(&self, params: &Params<'_>, name: &str) -> Option<String> {
+        let meta = &params.meta;
+        let json = match name {
+            "traceparent" => return self.traceparent(params).map(str::to_owned),
+            "tracestate" => meta.tracestate,
+            _ => meta.baggage,
+        };
+        match json {
+            None if meta.traceparent.is_none() => self.transport.list_header(name),
+            json => serde_json::from_str(json?).ok(),
         }
+    }
+}
+
+fn describe(span: &Span, id: &str, revision: Revision) {
+    if !span.is_disabled() {
+        span.record("jsonrpc.request.id", id.trim_matches('"'));
+        span.record("mcp.protocol.version", revision.as_str());
     }
 }
 

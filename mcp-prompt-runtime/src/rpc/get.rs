@@ -6,7 +6,7 @@ use super::{
     reply::{Replier, Started, Status},
 };
 use crate::{
-    server::{CallError, ErrorKind, GetRequest, Outcome},
+    server::{CallError, ErrorKind, GetRequest, Outcome, trace},
     wire::{Client, descriptor::Listing, id, message::Params, notifications},
 };
 
@@ -80,7 +80,7 @@ fn write_outcome(
         }
         Err(error) if listing == Listing::Tools && is_for_the_model(error.kind()) => {
             envelope.tool_failed(out, error.message());
-            RpcError::from(error).record(replier.span);
+            trace::record_tool_error(replier.span, error.kind().class());
         }
         Err(error) => return replier.error(out, error),
     }

@@ -42,7 +42,11 @@ impl Exchange<'_> {
                 "`params._meta` needs the object `{CAPABILITIES_KEY}`."
             ))
         })?;
-        Ok(client)
+        // Under this revision only the audit has a use for the name.
+        Ok(match &meta.client_name {
+            Some(name) if self.server.is_observed() => client.with_name(name),
+            _ => client,
+        })
     }
 
     fn handshake_client(&self, method: &str) -> Result<Client, RpcError> {

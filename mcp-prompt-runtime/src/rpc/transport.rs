@@ -29,4 +29,9 @@ pub(crate) trait Transport: Send {
     fn headers(&self) -> Option<Headers<'_>> {
         None
     }
+
+    /// An HTTP header that holds a list, with its lines joined.
+    fn list_header(&self, _name: &str) -> Option<String> {
+        None
+    }
 }

@@ -1,6 +1,9 @@
 //! A record of each get, made only when somebody listens.
 
-use std::time::{Duration, Instant};
+use std::{
+    net::IpAddr,
+    time::{Duration, Instant, SystemTime},
+};
 
 use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
@@ -9,10 +12,14 @@ use sha2::Sha256;
 use super::{
     CallError, ErrorKind, GetRequest, Outcome, Server, ServerBuilder, contain, run::OnRoundEnd,
 };
-use crate::{buffer::Buffer, digest, log, model::context::Principal};
+use crate::{
+    buffer::Buffer,
+    digest, log,
+    model::context::{Peer, Principal},
+};
 
 #[derive(Default)]
-pub(super) struct Settings {
+struct Settings {
     listeners: Vec<Box<ListenerFn>>,
     key: Option<[u8; 32]>,
     build_id: Option<String>,
@@ -20,43 +27,48 @@ pub(super) struct Settings {
 
 type ListenerFn = dyn Fn(&AuditRecord) + Send + Sync;
 
-impl Settings {
-    pub(super) fn ensure_key(&mut self) -> std::io::Result<()> {
-        if self.key.is_none() && !self.listeners.is_empty() {
-            self.key = Some(digest::random_key()?);
-        }
-        Ok(())
-    }
-}
-
 #[cfg(feature = "audit")]
 impl ServerBuilder {
     /// Calls `listener` after each get, whatever its end. It runs inline, so hand slow work on.
     pub fn audit(mut self, listener: impl Fn(&AuditRecord) + Send + Sync + 'static) -> Self {
         self.settings.observer = Some(observe);
-        self.settings.audit.listeners.push(Box::new(listener));
+        let audit: &mut Settings = self.settings.features.get_or_default();
+        audit.listeners.push(Box::new(listener));
+        match audit.key.map_or_else(digest::random_key, Ok) {
+            Ok(key) => audit.key = Some(key),
+            Err(error) => self
+                .problems
+                .push(format!("cannot make an audit key: {error}")),
+        }
         self
     }
 
     /// Sets the key of the digests in audit records, so that they compare across replicas and
     /// restarts. By default it is random for each server.
     pub fn audit_key(mut self, key: &[u8; 32]) -> Self {
-        self.settings.audit.key = Some(*key);
+        self.settings.features.get_or_default::<Settings>().key = Some(*key);
         self
     }
 
     /// Names this build, as by its commit, in audit records.
     pub fn build_id(mut self, id: impl Into<String>) -> Self {
-        self.settings.audit.build_id = Some(id.into());
+        self.settings.features.get_or_default::<Settings>().build_id = Some(id.into());
         self
     }
 }
 
 /// What happened in one get, or in one round of one. It holds no argument's value.
+///
+/// ```
+/// let builder = mcp_prompt::Server::builder("incidents", "1.0.0")
+///     .audit(|record| eprintln!("{}", record.to_json()));
+/// ```
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 #[cfg(feature = "audit")]
 pub struct AuditRecord {
+    /// When it began.
+    pub time: SystemTime,
     /// The server's name.
     pub server: String,
     /// The server's version.
@@ -73,6 +85,10 @@ pub struct AuditRecord {
     pub prompt_revision: Option<String>,
     /// Who called.
     pub principal: Option<Principal>,
+    /// The `name` of the client's `clientInfo`, which is the client's own word.
+    pub client: Option<String>,
+    /// The address that an HTTP request came from.
+    pub peer: Option<IpAddr>,
     /// The request's W3C trace context.
     pub traceparent: Option<String>,
     /// HMAC-SHA-256 of the arguments under the audit key, in hex.
@@ -97,6 +113,7 @@ impl AuditRecord {
     pub fn to_json(&self) -> Value {
         let principal = self.principal.as_ref();
         json!({
+            "time": humantime::format_rfc3339_millis(self.time.max(SystemTime::UNIX_EPOCH)).to_string(),
             "server": self.server,
             "version": self.version,
             "build_id": self.build_id,
@@ -106,6 +123,8 @@ impl AuditRecord {
             "prompt_revision": self.prompt_revision,
             "subject": principal.map(Principal::subject),
             "tenant": principal.and_then(Principal::tenant),
+            "client": self.client,
+            "peer": self.peer,
             "traceparent": self.traceparent,
             "arguments_digest": self.arguments_digest,
             "result_hash": self.result_hash,
@@ -119,7 +138,7 @@ impl AuditRecord {
 }
 
 /// Reports when dropped, so that a cancelled request is recorded too.
-pub(super) struct OpenRecord {
+struct OpenRecord {
     server: Server,
     mac: Hmac<Sha256>,
     started: Instant,
@@ -134,19 +153,18 @@ fn observe(request: &GetRequest) -> Box<OnRoundEnd> {
 impl GetRequest {
     fn begin_audit(&self) -> Option<Box<OpenRecord>> {
         let settings = &self.server.shared.settings;
-        let key = settings
-            .audit
-            .key
-            .filter(|_| !settings.audit.listeners.is_empty())?;
+        let audit: &Settings = self.server.feature()?;
+        let key = audit.key?;
         let started = Instant::now();
         let mac = Hmac::<Sha256>::new_from_slice(&key).expect("HMAC takes any key");
         let mut arguments = mac.clone();
         digest::feed_arguments(&mut arguments, &self.values);
         let prompt = self.prompt.as_ref().ok();
         let record = AuditRecord {
+            time: SystemTime::now(),
             server: settings.name.clone(),
             version: settings.version.clone(),
-            build_id: settings.audit.build_id.clone(),
+            build_id: audit.build_id.clone(),
             policy_revision: settings.policy_revision.clone(),
             method: self.method(),
             prompt: prompt.map(|prompt| prompt.name().to_owned()),
@@ -154,6 +172,15 @@ impl GetRequest {
                 .and_then(|prompt| prompt.revision())
                 .map(str::to_owned),
             principal: self.server.caller.principal().cloned(),
+            client: self
+                .client
+                .as_ref()
+                .and_then(|client| client.name())
+                .map(str::to_owned),
+            peer: match self.server.caller.peer {
+                Peer::Address(address) => Some(address.to_canonical()),
+                _ => None,
+            },
             traceparent: self.traceparent.as_deref().map(str::to_owned),
             arguments_digest: hex(arguments),
             result_hash: None,
@@ -173,7 +200,7 @@ impl GetRequest {
 }
 
 impl OpenRecord {
-    pub(super) fn end(mut self: Box<Self>, outcome: &Result<Outcome, CallError>) {
+    fn end(mut self: Box<Self>, outcome: &Result<Outcome, CallError>) {
         self.record.error = outcome.as_ref().err().map(CallError::kind);
         #[cfg(feature = "input")]
         {
@@ -196,7 +223,8 @@ impl OpenRecord {
 impl Drop for OpenRecord {
     fn drop(&mut self) {
         self.record.duration = self.started.elapsed();
-        for listener in &self.server.shared.settings.audit.listeners {
+        let audit = self.server.feature::<Settings>();
+        for listener in audit.iter().flat_map(|audit| &audit.listeners) {
             if contain::call(|| listener(&self.record)).is_err() {
                 log::fault(
                     "panic",

@@ -221,8 +221,6 @@ impl ServerBuilder {
         let mut problems: Vec<_> = self.problems.into_iter().map(setting).collect();
         #[cfg(feature = "input")]
         self.settings.state_keys.ensure_current()?;
-        #[cfg(feature = "audit")]
-        self.settings.audit.ensure_key()?;
 
         let selected = self
             .selection

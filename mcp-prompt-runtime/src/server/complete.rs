@@ -33,27 +33,27 @@ impl Server {
         typed: &str,
         others: impl IntoArguments,
     ) -> Result<Completion, CallError> {
-        self.complete_in_trace(prompt, argument, typed, others, None)
+        self.complete_in_trace(prompt, argument, typed, others, |_| None)
             .await
     }
 
-    /// Like [`complete`](Self::complete), for an adapter whose request may have a W3C
-    /// `traceparent`. A malformed one is ignored.
+    /// Like [`complete`](Self::complete), for an adapter whose request is part of a trace.
+    /// `field` is as for [`GetRequest::trace_context`](super::GetRequest::trace_context).
     ///
     /// # Errors
     ///
     /// As for [`complete`](Self::complete).
-    pub async fn complete_in_trace(
+    pub async fn complete_in_trace<'a>(
         &self,
         prompt: &str,
         argument: &str,
         typed: &str,
         others: impl IntoArguments,
-        traceparent: Option<&str>,
+        field: impl Fn(&str) -> Option<&'a str>,
     ) -> Result<Completion, CallError> {
         let span = trace::request_span("completion/complete", Some(prompt));
-        let traceparent = traceparent.filter(|text| trace::is_traceparent(text));
-        span.record("traceparent", traceparent);
+        let traceparent = field("traceparent").filter(|text| trace::is_traceparent(text));
+        trace::join_caller(&span, field);
         let work = self.completion(prompt, (argument, typed), values_of(others), traceparent);
         trace::traced(span, work).await
     }

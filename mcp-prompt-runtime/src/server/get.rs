@@ -149,11 +149,16 @@ impl GetRequest {
     }
 
     /// Gives the prompt a W3C `traceparent`. A malformed one is ignored.
-    pub fn traceparent(mut self, traceparent: &str) -> Self {
-        if trace::is_traceparent(traceparent) {
-            self.span.record("traceparent", traceparent);
-            self.traceparent = Some(traceparent.into());
-        }
+    pub fn traceparent(self, traceparent: &str) -> Self {
+        self.trace_context(|name| (name == "traceparent").then_some(traceparent))
+    }
+
+    /// Like [`traceparent`](Self::traceparent), with the rest of the W3C context. `field` gives
+    /// the request's `traceparent`, `tracestate` and `baggage` by those names.
+    pub fn trace_context<'a>(mut self, field: impl Fn(&str) -> Option<&'a str>) -> Self {
+        trace::join_caller(&self.span, &field);
+        let traceparent = field("traceparent").filter(|text| trace::is_traceparent(text));
+        self.traceparent = traceparent.map(Arc::from).or(self.traceparent);
         self
     }
 

@@ -14,6 +14,8 @@ mod get;
 mod into_arguments;
 mod list;
 pub(crate) mod load;
+#[cfg(feature = "opentelemetry")]
+mod otel;
 mod paced_progress;
 pub(crate) mod plain;
 #[cfg(feature = "templates")]
@@ -96,8 +98,6 @@ pub(crate) struct Settings {
     rate_key: Option<Box<RateKeyFn>>,
     /// The audit's hook into each round, if anybody listens.
     observer: Option<run::Observer>,
-    #[cfg(feature = "audit")]
-    audit: audit::Settings,
     #[cfg(feature = "input")]
     state_keys: request_state::Keys,
     /// Whether remote callers see nothing until they have a `Principal`.
@@ -185,6 +185,11 @@ impl Server {
 
     pub(crate) fn instructions(&self) -> Option<&str> {
         self.shared.settings.instructions.as_deref()
+    }
+
+    /// Whether the audit hears of each get.
+    pub(crate) fn is_observed(&self) -> bool {
+        self.shared.settings.observer.is_some()
     }
 
     pub(crate) fn load(&self) -> &Arc<Load> {

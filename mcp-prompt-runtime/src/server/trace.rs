@@ -1,4 +1,4 @@
-//! Spans, named by OpenTelemetry's conventions for MCP, and the log of faults.
+//! Spans, named by OpenTelemetry's conventions for MCP, and their place in the caller's trace.
 
 use mcp_prompt_checks::spelling::clipped;
 use tracing::{Span, field::Empty};
@@ -17,9 +17,11 @@ pub(crate) fn request_span(method: &str, prompt: Option<&str>) -> Span {
         jsonrpc.request.id = Empty,
         gen_ai.prompt.name = prompt.filter(|_| method != "tools/call").map(clipped),
         gen_ai.tool.name = prompt.filter(|_| method == "tools/call").map(clipped),
+        gen_ai.operation.name = (method == "tools/call").then_some("execute_tool"),
         traceparent = Empty,
         error.type = Empty,
         rpc.response.status_code = Empty,
+        mcp_prompt.error.class = Empty,
     )
 }
 
@@ -30,10 +32,35 @@ fn otel_name(method: &str, prompt: Option<&str>) -> String {
     }
 }
 
+/// Records a JSON-RPC error. The conventions do not count a caller's mistake as a failure.
 pub(crate) fn record_error(span: &Span, class: &str, code: i32) {
-    span.record("error.type", class);
-    span.record("rpc.response.status_code", code);
-    span.record("otel.status_code", "ERROR");
+    let text = code.to_string();
+    span.record("rpc.response.status_code", &text);
+    let is_callers_mistake = matches!(code, -32700 | -32600 | -32601 | -32602 | -32002);
+    record_failure(span, class, (!is_callers_mistake).then_some(&text));
+}
+
+/// Records a tool's result that has `isError`.
+pub(crate) fn record_tool_error(span: &Span, class: &str) {
+    record_failure(span, class, Some("tool_error"));
+}
+
+fn record_failure(span: &Span, class: &str, error_type: Option<&str>) {
+    span.record("mcp_prompt.error.class", class);
+    span.record("error.type", error_type);
+    span.record("otel.status_code", error_type.map(|_| "ERROR"));
+}
+
+/// Puts a span that has not been entered yet in its caller's trace. `field` gives the caller's
+/// `traceparent`, `tracestate` and `baggage` by those names.
+pub(crate) fn join_caller<T: AsRef<str>>(span: &Span, field: impl Fn(&str) -> Option<T>) {
+    if span.is_disabled() {
+        return;
+    }
+    let parent = field("traceparent").filter(|text| is_traceparent(text.as_ref()));
+    span.record("traceparent", parent.as_ref().map(T::as_ref));
+    #[cfg(feature = "opentelemetry")]
+    super::otel::set_parent(span, field);
 }
 
 /// Runs an in-process request in its span.

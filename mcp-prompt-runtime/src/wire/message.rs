@@ -68,6 +68,9 @@ pub(crate) struct Meta<'a> {
     pub(crate) capabilities: Option<Capabilities>,
     pub(crate) progress_token: Json<'a>,
     pub(crate) traceparent: Json<'a>,
+    pub(crate) tracestate: Json<'a>,
+    pub(crate) baggage: Json<'a>,
+    pub(crate) client_name: Text<'a>,
 }
 
 impl<'a> Message<'a> {
@@ -141,6 +144,11 @@ impl<'a> Meta<'a> {
             },
             "progressToken" => reader.json_text("`progressToken`", &mut self.progress_token)?,
             "traceparent" => reader.json_text("`traceparent`", &mut self.traceparent)?,
+            "tracestate" => reader.json_text("`tracestate`", &mut self.tracestate)?,
+            "baggage" => reader.json_text("`baggage`", &mut self.baggage)?,
+            "io.modelcontextprotocol/clientInfo" => fields!(reader, {
+                "name" => self.client_name = reader.as_text()?,
+            }),
         });
         Ok(())
     }

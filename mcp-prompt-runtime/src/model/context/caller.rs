@@ -51,11 +51,10 @@ impl Caller {
 #[cfg(feature = "extensions")]
 impl Caller {
     /// The caller of an HTTP request, with the [`Principal`] and the peer's
-    /// [`SocketAddr`](std::net::SocketAddr) that its extensions hold.
+    /// [`SocketAddr`](std::net::SocketAddr) that its extensions hold. With the `http` feature,
+    /// axum's `ConnectInfo` of one will do.
     pub fn from_extensions(extensions: http::Extensions) -> Self {
-        let address = extensions
-            .get::<std::net::SocketAddr>()
-            .map(|peer| peer.ip());
+        let address = peer_address(&extensions);
         let caller = Self {
             principal: extensions.get().cloned(),
             peer: Peer::Unknown,
@@ -75,6 +74,16 @@ impl Caller {
     pub fn extension<T: Send + Sync + 'static>(&self) -> Option<&T> {
         self.extensions.as_ref()?.get()
     }
+}
+
+/// Middleware's address comes first, since the connection's may be a proxy's.
+#[cfg(feature = "extensions")]
+pub(crate) fn peer_address(extensions: &http::Extensions) -> Option<IpAddr> {
+    use std::net::SocketAddr;
+    let address = extensions.get::<SocketAddr>();
+    #[cfg(feature = "http")]
+    let address = address.or_else(|| Some(&extensions.get::<axum::extract::ConnectInfo<_>>()?.0));
+    address.map(SocketAddr::ip)
 }
 
 impl From<Principal> for Caller {

@@ -1,6 +1,6 @@
 //! What a prompt can learn about the request that it serves.
 
-mod caller;
+pub(crate) mod caller;
 mod principal;
 mod progress;
 

@@ -286,3 +286,23 @@ async fn delete_ends_what_is_open_and_the_id_with_it() {
     assert_eq!(asking.event().await, None);
     assert_eq!(call(&server, session.post(&greet())).await.status(), 404);
 }
+
+#[tokio::test]
+async fn an_audit_record_has_the_time_the_client_and_the_peer_in_both_eras() {
+    let (sender, records) = std::sync::mpsc::channel();
+    let server = builder().audit(move |record| sender.send(record.clone()).unwrap());
+    let (server, began) = (server.build().unwrap(), std::time::SystemTime::now());
+    let session = Session::of(&server, HANDSHAKES[0]).await;
+    let info = json!({"name": "newer", "version": "1"});
+    let stateless = with_meta(echo(1, "a"), "io.modelcontextprotocol/clientInfo", info);
+    for (request, client) in [
+        (session.post(&bare_get(1, "media", json!({}))), "test"),
+        (post(&stateless), "newer"),
+    ] {
+        Connection::of(&server).await.call(request).await;
+        let record = records.try_recv().unwrap();
+        assert!(record.time >= began);
+        let json = record.to_json();
+        assert_eq!([&json["client"], &json["peer"]], [client, "127.0.0.1"]);
+    }
+}
