@@ -21,7 +21,7 @@ pub(crate) mod plain;
 #[cfg(feature = "templates")]
 #[allow(dead_code)]
 pub(crate) mod polling;
-mod pool;
+pub(crate) mod pool;
 pub(crate) mod rate;
 #[cfg(feature = "input")]
 mod request_state;

@@ -16,7 +16,7 @@ use std::{
 use tokio::{
     runtime::{Builder, Runtime},
     sync::oneshot,
-    task::AbortHandle,
+    task::{AbortHandle, JoinHandle},
 };
 
 use super::contain::Interrupted;
@@ -31,6 +31,14 @@ const STALL_TIME: Duration = Duration::from_millis(500);
 pub(super) static BACKGROUND: LazyLock<Pool> = LazyLock::new(Pool::new);
 /// For functions that may be quick, so that the stuck ones of the other pool do not stop them.
 pub(super) static TRIALS: LazyLock<Pool> = LazyLock::new(Pool::new);
+
+/// Runs I/O of our own that may block for ever.
+#[allow(dead_code, reason = "only optional features call it")]
+pub(crate) fn detached<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> JoinHandle<T> {
+    TRIALS.runtime.spawn_blocking(work)
+}
 
 pub(super) struct Pool {
     pub(super) runtime: Runtime,

@@ -40,6 +40,12 @@ impl Backlog {
             if let Some(output) = step.await {
                 return output;
             }
+            self.until_within_limit().await;
+        }
+    }
+
+    pub(super) async fn until_within_limit(&self) {
+        if self.is_over_limit() {
             let _ = self
                 .bytes
                 .subscribe()
@@ -48,6 +54,7 @@ impl Backlog {
         }
     }
 
+    /// Queues a reply, and counts it while it waits.
     pub(super) async fn send(&self, reply: Buffer, outbox: &Outbox) {
         let size = reply.len();
         if size < LARGE {

@@ -2,7 +2,10 @@
 
 mod backlog;
 mod lines;
+mod output;
 mod peer;
+#[cfg(feature = "stdio")]
+mod pipe;
 mod serve;
 #[cfg(feature = "stdio")]
 mod standard_streams;

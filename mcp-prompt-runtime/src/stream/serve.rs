@@ -6,7 +6,7 @@
 use std::{
     future::poll_fn,
     io,
-    pin::{Pin, pin},
+    pin::pin,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering},
@@ -22,12 +22,12 @@ use tokio::{
 use super::{
     backlog::Backlog,
     lines::{Line, Lines},
+    output::{BATCH_BYTES, Output, write_queued},
     peer::StreamPeer,
 };
 use crate::{
-    buffer::{self, Buffer},
+    buffer::Buffer,
     error::Error,
-    json,
     model::context::Peer,
     rpc::{Exchange, Later, Outbox, Reply, RpcError, Transport},
     server::Server,
@@ -35,12 +35,9 @@ use crate::{
 };
 
 const QUEUED_MESSAGES: usize = 64;
-/// Replies gather until the input that has arrived is used up, or they take this much, or the
+/// Replies gather until the input that has arrived is used up, or they fill a batch, or the
 /// first of them has waited this long.
-const BATCH_BYTES: usize = 64 << 10;
 const BATCH_TIME: Duration = Duration::from_millis(2);
-
-pub(super) type Writer<W> = Mutex<Pin<Box<W>>>;
 
 impl Server {
     /// Serves one client over any byte stream, such as a socket, until its input ends or
@@ -123,7 +120,7 @@ fn is_hang_up(error: &io::Error) -> bool {
 pub(super) async fn read_requests(
     server: &Server,
     reader: impl AsyncRead,
-    writer: &Writer<impl AsyncWrite>,
+    output: &impl Output,
     outbox: mpsc::WeakSender<Buffer>,
 ) -> io::Result<()> {
     let (mut reader, mut peer) = (pin!(reader), StreamPeer::new(server, outbox));
@@ -150,15 +147,16 @@ pub(super) async fn read_requests(
             // A stream waits only for requests of its own, so that no other can freeze it.
             let may_start = || load.has_room(message.len()) || Arc::strong_count(&in_flight) == 1;
             if !may_start() && message::may_start_work(message) {
-                write_out(writer, &mut out).await?;
+                output.send(&mut out).await?;
                 load.until(may_start).await;
             }
+            backlog.until_within_limit().await;
             match Exchange::answer(server, &mut peer, message, &mut out) {
                 Reply::None => {}
                 Reply::Written(_) => out.push(b'\n'),
                 // As tasks, such results would pile up while the client is not reading.
                 Reply::Later(later) if later.is_rendered => {
-                    write_out(writer, &mut out).await?;
+                    output.send(&mut out).await?;
                     if let Some((_, reply)) = later.future.await {
                         backlog.send(reply, &outbox).await;
                     }
@@ -173,12 +171,12 @@ pub(super) async fn read_requests(
                 }
             }
             if out.len() >= BATCH_BYTES || batch_began.elapsed() >= BATCH_TIME {
-                write_out(writer, &mut out).await?;
+                output.send(&mut out).await?;
                 batch_began = Instant::now();
             }
         }
         // Even with nothing to write, this waits while the client is not reading.
-        write_out(writer, &mut out).await?;
+        output.send(&mut out).await?;
         if let Some(notifier) = peer.take_notifier() {
             spawn_while_open(outbox, notifier);
         }
@@ -204,42 +202,4 @@ fn spawn_while_open(outbox: Outbox, work: impl Future<Output = ()> + Send + 'sta
             () = outbox.closed() => {}
         }
     });
-}
-
-pub(super) async fn write_queued(
-    mut queue: mpsc::Receiver<Buffer>,
-    writer: &Writer<impl AsyncWrite>,
-) -> io::Result<()> {
-    while let Some(mut out) = queue.recv().await {
-        out.push(b'\n');
-        while out.len() < BATCH_BYTES
-            && let Ok(next) = queue.try_recv()
-        {
-            out.extend_from_slice(&next);
-            out.push(b'\n');
-        }
-        write_out(writer, &mut out).await?;
-    }
-    Ok(())
-}
-
-async fn write_out(writer: &Writer<impl AsyncWrite>, out: &mut Vec<u8>) -> io::Result<()> {
-    let mut writer = writer.lock().await;
-    if out.is_empty() {
-        return Ok(());
-    }
-    json::escape_line_breaks(out);
-    let mut rest = out.as_slice();
-    while !rest.is_empty() {
-        match poll_fn(|cx| writer.as_mut().poll_write(cx, rest)).await? {
-            0 => return Err(io::ErrorKind::WriteZero.into()),
-            written => rest = &rest[written..],
-        }
-    }
-    poll_fn(|cx| writer.as_mut().poll_flush(cx)).await?;
-    if out.capacity() > buffer::LARGE {
-        buffer::give_back(std::mem::take(out));
-    }
-    out.clear();
-    Ok(())
 }

@@ -61,7 +61,22 @@ pub(super) fn wait_until_ready(_: &File, _: Direction) {
     std::thread::sleep(std::time::Duration::from_millis(1));
 }
 
-pub(super) const USUAL_PIPE: usize = 64 << 10;
+/// Whether a short write would not block.
+#[cfg(unix)]
+pub(super) fn has_room(file: &File) -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+    poll(
+        &mut [PollFd::new(file, PollFlags::OUT)],
+        Some(&Timespec::default()),
+    ) == Ok(1)
+}
+
+/// Windows cannot say.
+#[cfg(windows)]
+pub(super) fn has_room(_: &File) -> bool {
+    false
+}
 
 /// To the most that Linux allows by default. It fails, harmlessly, on anything but a pipe.
 #[cfg(target_os = "linux")]

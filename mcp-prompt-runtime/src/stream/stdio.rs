@@ -1,11 +1,12 @@
-//! Serving the process's standard streams, from two threads that block on them.
+//! Serving the process's standard streams.
 //!
-//! tokio's own stdin is slow and hangs shutdown, and setting `O_NONBLOCK` on an inherited
-//! descriptor would change it for everyone who shares it.
+//! They are left in blocking mode, since `O_NONBLOCK` on an inherited descriptor would change it
+//! for everyone who shares it. tokio's own stdin is slow and hangs shutdown, so a thread of ours
+//! reads, and writes the replies that are ready at once.
 
 use std::{
-    fs::File,
-    io::{self, Read, Write},
+    io::{self, IsTerminal},
+    mem,
     pin::Pin,
     sync::{
         Arc,
@@ -15,19 +16,22 @@ use std::{
 };
 
 use tokio::{
-    io::{AsyncRead, AsyncWrite, ReadBuf},
+    io::{AsyncRead, ReadBuf},
     runtime::Handle,
     sync::{Mutex, oneshot},
 };
 use tracing::{Instrument, instrument::WithSubscriber};
 
 use super::{
-    serve::{queue, read_requests, supervise, write_queued},
-    standard_streams::{self, Direction},
+    output::{Output, write_queued},
+    pipe::Pipe,
+    serve::{queue, read_requests, supervise},
+    standard_streams,
 };
 use crate::{
     error::Error,
-    server::{Server, contain},
+    log,
+    server::{Server, contain, pool},
 };
 
 #[cfg(feature = "stdio")]
@@ -37,6 +41,13 @@ impl Server {
     ///
     /// From here on, the protocol has the standard streams to itself: `println!` and child
     /// processes write to stderr, and read nothing from stdin.
+    ///
+    /// ```no_run
+    /// #[tokio::main]
+    /// async fn main() -> Result<(), mcp_prompt::Error> {
+    ///     mcp_prompt::Server::builder("reviews", "1.0.0").build()?.serve_stdio().await
+    /// }
+    /// ```
     ///
     /// # Errors
     ///
@@ -48,106 +59,72 @@ impl Server {
             if TAKEN.swap(true, Ordering::Relaxed) {
                 return Err(io::Error::other("a process can serve stdio only once").into());
             }
+            if io::stdin().is_terminal() {
+                let detail = "waiting for a host to send MCP messages on stdin; give this \
+                              program's path to your host, or press Ctrl-C to stop";
+                log::warning("stdio", None, detail);
+            }
             contain::log_caught_panics();
             let (input, output) = standard_streams::take()?;
-            let writer = Arc::new(Mutex::new(Box::pin(Blocking::new(output))));
+            let output = Arc::new(Mutex::new(Pipe::new(output)));
             let (outbox, queue) = queue();
-            let reading = on_own_thread("mcp-stdin", {
-                let (server, writer, outbox) = (server.clone(), writer.clone(), outbox.downgrade());
-                async move { read_requests(&server, Blocking::new(input), &writer, outbox).await }
+            let reading = on_own_thread({
+                let (server, outbox) = (server.clone(), outbox.downgrade());
+                let output = FromOwnThread(output.clone());
+                async move { read_requests(&server, Pipe::new(input), &output, outbox).await }
             })?;
-            let writing =
-                on_own_thread(
-                    "mcp-stdout",
-                    async move { write_queued(queue, &writer).await },
-                )?;
-            supervise(&server, outbox, reading, writing).await
+            // A task, so that the thread which finishes a request also writes its reply.
+            let writing = tokio::spawn(async { write_queued(queue, &FromTask(output)).await });
+            supervise(&server, outbox, reading, async { writing.await? }).await
         }
     }
 }
 
 /// The thread is detached, so that one stuck in a read never holds up the process's exit.
 fn on_own_thread(
-    name: &str,
     work: impl Future<Output = io::Result<()>> + Send + 'static,
 ) -> io::Result<impl Future<Output = io::Result<()>>> {
     let (runtime, (sender, result)) = (Handle::current(), oneshot::channel());
     let work = work.in_current_span().with_current_subscriber();
-    let thread = std::thread::Builder::new().name(name.to_owned());
+    let thread = std::thread::Builder::new().name("mcp-stdin".to_owned());
     thread.spawn(move || sender.send(runtime.block_on(work)))?;
     Ok(async { result.await.map_err(io::Error::other)? })
 }
 
 /// Blocks when polled, which is sound only on a thread of its own.
-struct Blocking {
-    file: File,
-    is_widened: bool,
-}
-
-impl Blocking {
-    fn new(file: File) -> Self {
-        Self {
-            file,
-            is_widened: false,
-        }
-    }
-
-    /// Each time that a pipe fills, both processes must sleep and wake. Pipes count against a
-    /// quota, so only one that has filled is widened.
-    fn note_transfer(&mut self, bytes: usize) {
-        if bytes >= standard_streams::USUAL_PIPE && !std::mem::replace(&mut self.is_widened, true) {
-            standard_streams::widen(&self.file);
-        }
-    }
-
-    fn retry(
-        &self,
-        direction: Direction,
-        mut call: impl FnMut(&File) -> io::Result<usize>,
-    ) -> io::Result<usize> {
-        loop {
-            match call(&self.file) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                // The parent may have made the descriptor non-blocking.
-                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                    standard_streams::wait_until_ready(&self.file, direction);
-                }
-                result => return result,
-            }
-        }
-    }
-}
-
-impl AsyncRead for Blocking {
+impl AsyncRead for Pipe {
     fn poll_read(
         mut self: Pin<&mut Self>,
         _: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        let read = self.retry(Direction::In, |mut file| {
-            file.read(buffer.initialize_unfilled())
-        })?;
+        let read = self.read(buffer.initialize_unfilled())?;
         buffer.advance(read);
-        self.note_transfer(read);
         Poll::Ready(Ok(()))
     }
 }
 
-impl AsyncWrite for Blocking {
-    fn poll_write(
-        mut self: Pin<&mut Self>,
-        _: &mut Context<'_>,
-        bytes: &[u8],
-    ) -> Poll<io::Result<usize>> {
-        self.note_transfer(bytes.len());
-        Poll::Ready(self.retry(Direction::Out, |mut file| file.write(bytes)))
-    }
+/// Stdout for the reading thread, which may block.
+struct FromOwnThread(Arc<Mutex<Pipe>>);
 
-    fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Poll::Ready(Ok(()))
+impl Output for FromOwnThread {
+    async fn write(&self, lines: &mut Vec<u8>) -> io::Result<()> {
+        self.0.lock().await.write_all(lines)
     }
+}
 
-    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Poll::Ready(Ok(()))
+/// Stdout for a task, which may not. What would block is handed to another thread.
+struct FromTask(Arc<Mutex<Pipe>>);
+
+impl Output for FromTask {
+    async fn write(&self, lines: &mut Vec<u8>) -> io::Result<()> {
+        let mut pipe = self.0.clone().lock_owned().await;
+        let written = pipe.write_without_blocking(lines)?;
+        if written < lines.len() {
+            let taken = mem::take(lines);
+            *lines =
+                pool::detached(move || pipe.write_all(&taken[written..]).map(|()| taken)).await??;
+        }
+        Ok(())
     }
 }
