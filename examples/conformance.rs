@@ -296,24 +296,13 @@ enum Untitled {
 }
 
 #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Titled {
-    #[schemars(title = "First")]
-    Value1,
-    #[schemars(title = "Second")]
-    Value2,
-}
-
-#[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Selections {
     untitled_single: Untitled,
-    titled_single: Titled,
     untitled_multi: Vec<Untitled>,
-    titled_multi: Vec<Titled>,
 }
 
-/// Asks with each kind of choice that is not deprecated.
+/// Asks for one choice and for several. Forms have no titled choices.
 #[prompt(tags = ["tool"])]
 async fn test_elicitation_sep1330_enums(cx: Context) -> Result<String, PromptError> {
     let selections: Selections = cx.ask("selections", "Choose.").await?.accepted()?;

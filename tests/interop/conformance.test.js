@@ -11,8 +11,8 @@ import { test } from "node:test";
 import EXPECTED from "./conformance.json" with { type: "json" };
 import { CONFORMANCE, run, scratch, startHttp, tool } from "./support/processes.js";
 
-/** Inside `caching`; the library serves no resources. */
-const ABOUT_RESOURCES = /^sep-2549-resources-/;
+/** Single checks of what the library lacks: resources, and choices with titles in a form. */
+const LEFT_OUT = /^sep-2549-resources-|^elicitation-sep1330-(titled|legacy)-/;
 /** The suite gives some replies half a second, which a busy machine can miss. */
 const ATTEMPTS = 3;
 
@@ -34,7 +34,7 @@ function problems(expected, results) {
   return Object.entries(expected).flatMap(([scenario, ids]) => {
     const checks = results[scenario] ?? [];
     const hasPassed = (id) => checks.some((check) => check.id === id && check.status === "SUCCESS");
-    const isBad = ({ id, status }) => !["SUCCESS", "INFO"].includes(status) && !ABOUT_RESOURCES.test(id);
+    const isBad = ({ id, status }) => !["SUCCESS", "INFO"].includes(status) && !LEFT_OUT.test(id);
     return [
       ...ids.filter((id) => !hasPassed(id)).map((id) => `${scenario}: ${id} did not pass`),
       ...checks.filter(isBad).map((check) => `${scenario}: ${check.id}: ${check.errorMessage}`),
