@@ -30,9 +30,12 @@ def others_cpu_seconds():
 
 
 def once(command, mode, flags, seconds, one_core):
+    # What follows ` -- ` in a command is for the driver, and overrides `flags`.
+    command, _, own_flags = command.partition(" -- ")
     transport, depth = mode.split(":")
     argv = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] * one_core
-    argv += [BIN / "load", "--server", f"{BIN}/{command}", "--transport", transport, "--depth", depth]
+    argv += [BIN / "load", "--server", os.path.join(BIN, command), *own_flags.split()]
+    argv += ["--transport", transport, "--depth", depth]
     argv += ["--seconds", str(seconds), "--warmup", str(min(seconds, WARM_UP)), "--workload", *flags.split()]
     before, start = others_cpu_seconds(), time.monotonic()
     row = json.loads(subprocess.run(argv, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL).stdout)

@@ -8,6 +8,8 @@ from .cells import ways
 from .measure import BIN, build, figure, once, side_by_side, table
 
 NO_PEER = None
+BY_PREFIX = "--wide -- --by-prefix"
+GEMINI = "--legacy --client gemini-cli-mcp-client"
 # Label, mode, the driver's workload and flags, our server, and rmcp's flags.
 ROWS = [
     ("2025-11-25, small get", "stdio:64", "get-small --legacy", "ours", ""),
@@ -39,15 +41,31 @@ ROWS = [
     ("Two-round get, the question", "stdio:64", "question", "ours-wide --wide", NO_PEER),
     ("Two-round get, the answer", "stdio:64", "answer", "ours-wide --wide", NO_PEER),
     ("List, 52 of 102 visible (rmcp: 52)", "stdio:64", "list --prompts 52", "ours-wide --scoped", "--fillers 50"),
-    ("Complete 100, prefix", "stdio:64", "prefix-100", "ours-wide --wide", "--wide --ranks"),
-    ("Complete 100, fuzzy", "stdio:64", "fuzzy-100", "ours-wide --wide", "--wide --ranks"),
-    ("Complete 100, no match", "stdio:64", "missing-100", "ours-wide --wide", "--wide --ranks"),
-    ("Complete 100,000, prefix", "stdio:1", "prefix-100k", "ours-wide --wide", "--wide --ranks"),
-    ("Complete 100,000, fuzzy", "stdio:1", "fuzzy-100k", "ours-wide --wide", "--wide --ranks"),
-    ("Complete 100,000, no match", "stdio:1", "missing-100k", "ours-wide --wide", "--wide --ranks"),
-    ("Complete 100,000, not ASCII", "stdio:1", "foreign-100k", "ours-wide --wide", "--wide --ranks"),
-    ("Complete 100 (rmcp: by prefix alone)", "stdio:64", "prefix-100", "ours-wide --wide", "--wide"),
-    ("Complete 100,000 (rmcp: by prefix alone)", "stdio:1", "prefix-100k", "ours-wide --wide", "--wide"),
+    ("Complete 100, prefix", "stdio:64", "prefix-100", "ours-wide --indexed", "--wide --ranks"),
+    ("Complete 100, fuzzy", "stdio:64", "fuzzy-100", "ours-wide --indexed", "--wide --ranks"),
+    ("Complete 100, no match", "stdio:64", "missing-100", "ours-wide --indexed", "--wide --ranks"),
+    ("Complete 100,000, prefix", "stdio:1", "prefix-100k", "ours-wide --indexed", "--wide --ranks"),
+    ("Complete 100,000, fuzzy", "stdio:1", "fuzzy-100k", "ours-wide --indexed", "--wide --ranks"),
+    ("Complete 100,000, no match", "stdio:1", "missing-100k", "ours-wide --indexed", "--wide --ranks"),
+    ("Complete 100,000, not ASCII", "stdio:1", "foreign-100k", "ours-wide --indexed", "--wide --ranks"),
+    ("Complete 100 (rmcp: by prefix alone)", "stdio:64", "prefix-100", "ours-wide --indexed", BY_PREFIX),
+    ("Complete 100,000, prefix (rmcp: by prefix alone)", "stdio:1", "prefix-100k", "ours-wide --indexed", BY_PREFIX),
+    ("Complete 100,000, fuzzy (rmcp: by prefix alone)", "stdio:1", "fuzzy-100k", "ours-wide --indexed", BY_PREFIX),
+    ("Complete 100,000, word start (rmcp: by prefix alone)", "stdio:1", "word-100k", "ours-wide --indexed", BY_PREFIX),
+    ("Complete 100,000, substring (rmcp: by prefix alone)", "stdio:1", "substring-100k", "ours-wide --indexed", BY_PREFIX),
+    ("Complete 100,000, no match (rmcp: by prefix alone)", "stdio:1", "missing-100k", "ours-wide --indexed", BY_PREFIX),
+    ("Complete 100,000, not ASCII (rmcp: by prefix alone)", "stdio:1", "foreign-100k", "ours-wide --indexed", BY_PREFIX),
+    ("Complete 100,000 with no index, fuzzy", "stdio:1", "fuzzy-100k", "ours-wide --unindexed", "--wide --ranks"),
+    ("A method", "stdio:64", "method", "ours-wide --wide", "--wide"),
+    ("A method", "http:32", "method", "ours-wide --wide", "--wide"),
+    ("`template!` (rmcp: `format!`)", "stdio:64", "template-macro", "ours-wide --wide", "--wide"),
+    ("A plain function's first 32 gets, on the pool", "stdio:1", "get-small --requests 32", "ours", ""),
+    ("A plain function's first 1,000 gets", "stdio:1", "get-small --requests 1000", "ours", ""),
+    ("A plain function that stays on the pool", "stdio:64", "pooled", "ours-wide --wide", "-- --workload get-small"),
+    ("Fitted for Gemini, 4 KiB", "stdio:64", f"merged-4k {GEMINI}", "ours", "-- --workload get-4k"),
+    ("Fitted for Gemini, 4 KiB in a session", "http:32", f"merged-4k {GEMINI}", "ours", "-- --workload get-4k"),
+    ("Fitted for Gemini, 256 KiB", "stdio:64", f"merged-256k {GEMINI}", "ours", "-- --workload get-256k"),
+    ("Fitted for opencode, small get", "stdio:64", "get-small --legacy --client opencode", "ours", ""),
 ]
 CATALOGS = [10, 1000, 10000]
 

@@ -5,6 +5,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use mcp_prompt::{Prompt, Server, Update};
+
 async fn time(name: &str, call: impl AsyncFn()) {
     let (start, mut calls) = (Instant::now(), 0u32);
     while start.elapsed() < Duration::from_millis(500) {
@@ -53,6 +55,27 @@ async fn main() -> Result<(), mcp_prompt::Error> {
             completion.expect("completed").total(),
             common::LANGUAGES.len()
         );
+    })
+    .await;
+    large_catalog().await
+}
+
+async fn large_catalog() -> Result<(), mcp_prompt::Error> {
+    let named = |name: String| Prompt::builder(name).render(|_| "filler");
+    let server = Server::builder("large", "0")
+        .without_registered()
+        .prompts((0..100_000).map(|n| named(format!("filler_{n}"))))
+        .build()?;
+    let mistype = || {
+        let error = server.prompt(black_box("filer_54321")).expect_err("absent");
+        assert!(error.message().contains("`filler_54321`"));
+    };
+    let add = || server.update(Update::new().replace(named("added".into())));
+    time("mistyped-name-of-100k", async || mistype()).await;
+    time("add-one-to-100k", async || add().expect("added")).await;
+    time("add-one-then-mistype", async || {
+        add().expect("added");
+        mistype();
     })
     .await;
     Ok(())

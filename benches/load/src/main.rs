@@ -26,9 +26,12 @@ use workload::Workload;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const USAGE: &str = "usage: load --server 'CMD' --transport stdio|http --workload NAME \
-[--seconds 2] [--warmup 0.2] [--depth 1] [--prompts 102] [--legacy]
+[--seconds 2] [--warmup 0.2] [--depth 1] [--prompts 102] [--legacy] [--client NAME] \
+[--by-prefix] [--requests N] [--idle SECONDS]
 CMD is split on spaces (no shell). For http, `--http 127.0.0.1:PORT` is appended and --depth is
-the number of connections; for stdio it is the number of requests in flight.";
+the number of connections; for stdio it is the number of requests in flight.
+--requests measures the N requests after the first, one at a time, in place of a timed run.
+--idle also measures the server's CPU while nothing is sent.";
 const FIRST_ID: u64 = 1_000_000_000;
 const ID_DIGITS: usize = 10;
 
@@ -108,12 +111,26 @@ fn measure() -> Result<Value> {
         }
     }
     let per_link = if addr.is_some() { 1 } else { depth };
-    driver.run(per_link, warmup)?;
+    let requests: Option<u16> = option("--requests").map(str::parse).transpose()?;
+    if requests.is_none() {
+        driver.run(per_link, warmup)?;
+    }
     let (pid, me) = (server.0.id(), std::process::id());
     let (server_cpu, my_cpu, start) = (sys::cpu_us(pid), sys::cpu_us(me), Instant::now());
-    let mut latencies = driver.run(per_link, time)?;
+    let mut latencies = match requests {
+        None => driver.run(per_link, time)?,
+        Some(count) => (0..count)
+            .map(|_| driver.run(1, Duration::ZERO))
+            .collect::<Result<Vec<_>>>()?
+            .concat(),
+    };
     let elapsed = start.elapsed().as_secs_f64();
     let (server_cpu, my_cpu) = (sys::cpu_us(pid) - server_cpu, sys::cpu_us(me) - my_cpu);
+
+    let (idle, busy_cpu) = (seconds("--idle", "0")?, sys::cpu_us(pid));
+    std::thread::sleep(idle);
+    let idle_cpu_percent =
+        (!idle.is_zero()).then(|| (sys::cpu_us(pid) - busy_cpu) / idle.as_micros() as f64 * 100.0);
 
     latencies.sort_unstable();
     let count = latencies.len() as f64;
@@ -130,6 +147,7 @@ fn measure() -> Result<Value> {
         "p50_us": percentile(50), "p99_us": percentile(99),
         "server_cpu_us": round(server_cpu / count), "driver_cpu_us": round(my_cpu / count),
         "peak_rss_kb": sys::peak_rss_kb(pid), "first_reply_ms": round(first_reply.as_secs_f64() * 1e3),
+        "idle_cpu_percent": idle_cpu_percent,
         "reply_bytes": checker.known.map(|k| k.0.len()), "prompts": checker.prompts,
         "full_checks": checker.full_checks, "errors": checker.errors, "first_error": checker.first_error,
     }))

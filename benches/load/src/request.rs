@@ -36,7 +36,7 @@ pub fn prepare(
     }
     let meta = &mut params["_meta"];
     meta["io.modelcontextprotocol/protocolVersion"] = json!("2026-07-28");
-    meta["io.modelcontextprotocol/clientInfo"] = json!({"name": "load", "version": "0"});
+    meta["io.modelcontextprotocol/clientInfo"] = client_info();
     meta["io.modelcontextprotocol/clientCapabilities"] = workload.capabilities.clone();
     let body = body(workload.method, &params);
     let body = if workload.is_ascii {
@@ -45,6 +45,11 @@ pub fn prepare(
         body
     };
     Ok(frame(addr, &headers, &body))
+}
+
+fn client_info() -> Value {
+    let name = common::option("--client");
+    json!({"name": name.as_deref().unwrap_or("load"), "version": "0"})
 }
 
 fn in_ascii(json: &str) -> String {
@@ -73,7 +78,8 @@ fn frame(addr: Option<SocketAddr>, headers: &str, body: &str) -> Vec<u8> {
 
 /// The 2025-11-25 handshake. Returns the headers that later requests need.
 fn initialize(link: &mut Link, addr: Option<SocketAddr>) -> Result<String> {
-    let params = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "load", "version": "0"}});
+    let params =
+        json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client_info()});
     let request = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params});
     let (reply, session) = link.exchange(&frame(addr, "", &request.to_string()), addr.is_some())?;
     if serde_json::from_slice::<Value>(&reply).unwrap_or_default()["result"]["protocolVersion"]

@@ -9,7 +9,7 @@ use nix::{
     unistd::Pid,
 };
 
-const STALL_MS: u16 = 5000;
+const STALL_MS: u16 = 30_000;
 
 /// False if nothing became ready in time.
 pub fn wait(fds: &mut [PollFd<'_>]) -> bool {

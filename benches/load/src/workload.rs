@@ -1,7 +1,7 @@
 //! What is sent, and what a right answer looks like.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use common::wide;
+use common::{files, wide};
 use serde_json::{Value, json};
 
 pub struct Workload {
@@ -61,14 +61,20 @@ impl Workload {
             "escapes-64k" => Self::review(64 << 10, escape_heavy),
             "image-100k" => Self::picture(100),
             "image-10m" => Self::picture(10 << 10),
-            "template" => {
-                let changes = "faster lists, typed arguments, a lock file, fewer crates";
-                let messages = json!([message("user", &wide::release_text("1.2", changes))]);
-                Self::get(
-                    "release",
-                    json!({"version": "1.2", "changes": changes}),
-                    messages,
-                )
+            "template" => Self::release("release"),
+            "template-macro" => Self::release("announce"),
+            "method" => Self::get("welcome", json!({"name": "World"}), hello()),
+            "pooled" => Self::get("pooled", json!({"name": "World"}), hello()),
+            "merged-4k" => Self::review(4 << 10, code).merged(),
+            "merged-256k" => Self::review(256 << 10, code).merged(),
+            "get-file" => Self::prompt_file(),
+            "list-skills" => Self::list_skills(prompts),
+            "read-skill" => {
+                let params = json!({"uri": "skill://filler-500/SKILL.md"});
+                Self::new("resources/read", params, |result| {
+                    let text = result["contents"][0]["text"].as_str().unwrap_or_default();
+                    text.starts_with("---\nname: filler-500\n") && text.ends_with(files::BRIEFING)
+                })
             }
             "waits" => Self::get("waits", json!({}), json!([message("user", "Done.")])),
             "prefix-100" => paths("few", "src/"),
@@ -76,6 +82,8 @@ impl Workload {
             "missing-100" => paths("few", "zebra"),
             "prefix-100k" => paths("many", "src/"),
             "fuzzy-100k" => paths("many", "htcl"),
+            "word-100k" => paths("many", "parser"),
+            "substring-100k" => paths("many", "ache"),
             "missing-100k" => paths("many", "zebra"),
             "foreign-100k" => paths("foreign", "отчёт/р"),
             "capable-client" => Self {
@@ -153,6 +161,47 @@ impl Workload {
         Self::get("code_review", arguments, messages)
     }
 
+    /// The same review for a host that reads one message only, so both must be in it.
+    fn merged(self) -> Self {
+        let code = self.params["arguments"]["code"].as_str().expect("a review");
+        let code = code.trim_end().to_owned();
+        Self::new(self.method, self.params, move |result| {
+            let text = result["messages"][0]["content"]["text"].as_str();
+            result["messages"][1].is_null()
+                && text.is_some_and(|t| t.contains(&code) && t.contains("I will review it."))
+        })
+    }
+
+    fn release(prompt: &str) -> Self {
+        let changes = "faster lists, typed arguments, a lock file, fewer crates";
+        let messages = json!([message("user", &wide::release_text("1.2", changes))]);
+        Self::get(
+            prompt,
+            json!({"version": "1.2", "changes": changes}),
+            messages,
+        )
+    }
+
+    fn prompt_file() -> Self {
+        let arguments = json!({"topic": "the outage", "audience": "support staff", "tone": "calm"});
+        let text = files::briefing("the outage", "support staff", "calm");
+        Self::get("filler_500", arguments, json!([message("user", &text)]))
+    }
+
+    /// All of them must come in one page, so that every server does the same work.
+    fn list_skills(count: usize) -> Self {
+        let has_digest = |file: &Value| file["digest"].is_string();
+        let is_whole = move |skill: &Value| {
+            let files = skill["resources"].as_array();
+            skill["frontmatter"]["description"] == common::FILLER_DESCRIPTION
+                && files.is_some_and(|files| files.len() == 2 && files.iter().all(has_digest))
+        };
+        Self::new("skills/list", json!({}), move |result| {
+            let skills = result["skills"].as_array();
+            skills.is_some_and(|skills| skills.len() == count && skills.iter().all(is_whole))
+        })
+    }
+
     fn picture(kib: usize) -> Self {
         let data = STANDARD.encode(wide::image(kib));
         let content = json!({"type": "image", "data": data, "mimeType": "image/png"});
@@ -186,7 +235,7 @@ impl Workload {
     }
 
     /// Prefix matches must lead, in order. Peers stop there; a server that also matches
-    /// subsequences must count them all.
+    /// subsequences must count them all. With `--by-prefix`, only prefixes are expected.
     fn complete(prompt: &str, argument: &str, typed: &'static str, candidates: &[String]) -> Self {
         let is_fuzzy_match = move |candidate: &str| {
             let mut letters = candidate.chars().flat_map(char::to_lowercase);
@@ -199,6 +248,7 @@ impl Workload {
             .iter()
             .filter(|candidate| is_fuzzy_match(candidate))
             .count();
+        let may_stop_at_prefixes = by_prefix > 0 || common::flag("--by-prefix");
         let params = json!({
             "ref": {"type": "ref/prompt", "name": prompt},
             "argument": {"name": argument, "value": typed},
@@ -208,7 +258,7 @@ impl Workload {
             let values = completion["values"].as_array().into_iter().flatten();
             let values: Vec<_> = values.filter_map(Value::as_str).map(String::from).collect();
             let total = completion["total"].as_u64().unwrap_or(u64::MAX) as usize;
-            (total == by_subsequence || (total == by_prefix as usize && total > 0))
+            (total == by_subsequence || (total == by_prefix as usize && may_stop_at_prefixes))
                 && values.len() == total.min(100)
                 && values.starts_with(&leading)
                 && values.iter().all(|value| is_fuzzy_match(value))

@@ -1,5 +1,6 @@
 //! What every server shares, so that only the SDK differs between them.
 
+pub mod files;
 pub mod wide;
 
 use std::{net::SocketAddr, sync::LazyLock};

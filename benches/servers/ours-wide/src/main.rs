@@ -3,7 +3,10 @@
 use std::{hint::black_box, process::ExitCode};
 
 use common::{flag, wide};
-use mcp_prompt::{Content, Context, Principal, PromptError, Server, prompt};
+use mcp_prompt::{
+    Candidates, Content, Context, Principal, PromptError, Rendered, Server, State, prompt, prompts,
+    template,
+};
 
 #[prompt(tags = ["wide"])]
 fn picture(kib: usize) -> Content {
@@ -14,13 +17,52 @@ fn picture(kib: usize) -> Content {
 fn release(version: &str, changes: Vec<&str>) {}
 
 #[prompt(tags = ["wide"])]
+fn announce(version: &str, changes: Vec<&str>) -> Result<Rendered, PromptError> {
+    template!("prompts/release.md", version, changes)
+}
+
+struct Greeter {
+    greeting: &'static str,
+}
+
+#[prompts]
+impl Greeter {
+    #[prompt(tags = ["wide"])]
+    fn welcome(&self, name: &str) -> String {
+        format!("{}, {name}!", self.greeting)
+    }
+}
+
+#[prompt(tags = ["wide"], blocking)]
+fn pooled(name: &str) -> String {
+    format!("Hello, {name}!")
+}
+
+#[prompt(tags = ["wide"])]
 async fn waits() -> &'static str {
     tokio::time::sleep(wide::WAIT).await;
     "Done."
 }
 
-#[prompt(tags = ["wide"])]
+struct Paths {
+    few: Candidates,
+    many: Candidates,
+    foreign: Candidates,
+}
+
+#[prompt(tags = ["indexed"])]
 fn open(
+    paths: State<Paths>,
+    #[arg(complete = &paths.few)] few: &str,
+    #[arg(complete = &paths.many)] many: &str,
+    #[arg(complete = &paths.foreign)] foreign: &str,
+) -> String {
+    let count = paths.many.values().len();
+    format!("Compare {few} with {many} and {foreign}, of {count}.")
+}
+
+#[prompt(name = "open", tags = ["unindexed"])]
+fn open_unindexed(
     #[arg(complete = wide::FEW_PATHS.iter())] few: &str,
     #[arg(complete = wide::MANY_PATHS.iter())] many: &str,
     #[arg(complete = wide::FOREIGN_PATHS.iter())] foreign: &str,
@@ -42,8 +84,19 @@ fn server() -> Result<Server, mcp_prompt::Error> {
         false => filler,
     });
     if flag("--wide") {
-        builder = builder.tag("wide").tools("tool");
+        let greeter = Greeter { greeting: "Hello" };
+        builder = builder.tag("wide").tools("tool").state(greeter);
         builder = builder.limits(|limits| limits.tool_calls_per_second = u32::MAX);
+    }
+    if flag("--indexed") {
+        builder = builder.tag("indexed").state(Paths {
+            few: wide::FEW_PATHS.iter().collect(),
+            many: wide::MANY_PATHS.iter().collect(),
+            foreign: wide::FOREIGN_PATHS.iter().collect(),
+        });
+    }
+    if flag("--unindexed") {
+        builder = builder.tag("unindexed");
     }
     if flag("--one-page") {
         builder = builder.page_size(usize::MAX);

@@ -1,3 +1,4 @@
+mod skills;
 mod wide;
 
 use std::sync::Arc;
@@ -7,6 +8,7 @@ use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     handler::server::{
         router::prompt::{PromptRoute, PromptRouter},
+        skill_catalog::SkillCatalog,
         wrapper::Parameters,
     },
     model::*,
@@ -94,8 +96,25 @@ impl ServerHandler for Catalog {
     }
 }
 
+#[derive(Deserialize, schemars::JsonSchema)]
+struct BriefingArgs {
+    topic: String,
+    audience: String,
+    tone: String,
+}
+
+fn briefing(_: &Catalog, Parameters(args): Parameters<BriefingArgs>) -> Vec<PromptMessage> {
+    let text = common::files::briefing(&args.topic, &args.audience, &args.tone);
+    vec![PromptMessage::new_text(Role::User, text)]
+}
+
 fn catalog() -> Arc<Catalog> {
-    let mut router = Catalog::prompt_router();
+    // With `--briefings`, the catalog is that of a folder of prompt files.
+    let has_briefings = common::flag("--briefings");
+    let mut router = match has_briefings {
+        true => PromptRouter::new(),
+        false => Catalog::prompt_router(),
+    };
     if common::flag("--wide") {
         router += Catalog::wide_router();
     }
@@ -106,10 +125,13 @@ fn catalog() -> Arc<Catalog> {
                 .with_required(true)
         });
         let prompt = Prompt::new(name, Some(common::FILLER_DESCRIPTION), Some(args.into()));
-        router.add_route(PromptRoute::new_dyn(prompt, |_| {
-            let messages = vec![PromptMessage::new_text(Role::User, "filler")];
-            Box::pin(async { Ok(GetPromptResult::new(messages).into()) })
-        }));
+        router.add_route(match has_briefings {
+            true => PromptRoute::new(prompt, briefing),
+            false => PromptRoute::new_dyn(prompt, |_| {
+                let messages = vec![PromptMessage::new_text(Role::User, "filler")];
+                Box::pin(async { Ok(GetPromptResult::new(messages).into()) })
+            }),
+        });
     }
     Arc::new(Catalog {
         router,
@@ -117,7 +139,16 @@ fn catalog() -> Arc<Catalog> {
     })
 }
 
+async fn serve_stdio(handler: impl ServerHandler) {
+    let running = handler.serve(rmcp::transport::io::stdio_pipes()).await;
+    running.expect("start").waiting().await.expect("serve");
+}
+
 fn main() {
+    if let Some(folder) = common::option("--skills") {
+        let skills = SkillCatalog::from_dir(folder).expect("a folder of skills");
+        return common::run(serve_stdio(skills::Skills(skills)));
+    }
     let catalog = catalog();
     common::run(async {
         if let Some(addr) = common::http_addr() {
@@ -133,7 +164,6 @@ fn main() {
             let service = StreamableHttpService::new(move || Ok(catalog.clone()), sessions, config);
             return common::serve_axum!(addr, axum::Router::new().route_service("/mcp", service));
         }
-        let running = catalog.serve(rmcp::transport::io::stdio_pipes()).await;
-        running.expect("start").waiting().await.expect("serve");
+        serve_stdio(catalog).await;
     })
 }

@@ -6,7 +6,7 @@ use rmcp::{
 };
 use serde::Deserialize;
 
-use crate::Catalog;
+use crate::{Catalog, GreetArgs};
 
 #[derive(Deserialize, schemars::JsonSchema)]
 struct PictureArgs {
@@ -42,6 +42,16 @@ impl Catalog {
     async fn release(&self, Parameters(args): Parameters<ReleaseArgs>) -> Vec<PromptMessage> {
         let text = common::wide::release_text(&args.version, &args.changes);
         vec![PromptMessage::new_text(Role::User, text)]
+    }
+
+    #[prompt]
+    async fn announce(&self, args: Parameters<ReleaseArgs>) -> Vec<PromptMessage> {
+        self.release(args).await
+    }
+
+    #[prompt]
+    async fn welcome(&self, args: Parameters<GreetArgs>) -> Vec<PromptMessage> {
+        self.greet(args).await
     }
 
     #[prompt]
