@@ -11,8 +11,8 @@ const LONGEST_MEAN: usize = 256;
 
 /// A list of candidates that is indexed once, for a `complete` hook to offer many times.
 ///
-/// The suggestions are the same as from the plain list, and come ten or more times sooner when it
-/// is long. Keep it in a `static` or in the server's state, and make a new one when the list
+/// The suggestions are the same as from the plain list, and come many times sooner when it
+/// is long. Keep it in the server's state or in a `static`, and make a new one when the list
 /// changes. Clones share the list.
 ///
 /// ```standalone_crate
