@@ -39,6 +39,8 @@
 //! | Give your binary a command line | `Server::run_cli` | `cli` |
 //! | Ask the user a question | `Context::ask` | `input` |
 //! | Keep a prompt's text in a file | `template!` | `templates` |
+//! | Serve a folder of Markdown prompts, live | `ServerBuilder::directory` | `files` |
+//! | Offer skills | `skill!`, `#[prompt(skill)]` | `skills` |
 //! | Record each get | `ServerBuilder::audit` | `audit` |
 //!
 //! The feature `full` turns all of them on. The manual is in the repository's `docs` folder.
@@ -63,6 +65,7 @@ pub use mcp_prompt_macros::Choice;
 /// [choices]: macro@Choice
 /// [methods]: macro@prompts
 /// [shared-arguments]: macro@Arguments
+/// [skills]: macro@skill
 ///
 #[doc = include_str!("../docs/attributes.md")]
 #[doc(inline)]
@@ -74,6 +77,12 @@ pub use mcp_prompt_macros::prompt;
 #[doc = include_str!("../docs/methods.md")]
 #[doc(inline)]
 pub use mcp_prompt_macros::prompts;
+/// Embeds a folder as a skill, and registers it as `#[prompt]` registers a function.
+///
+#[doc = include_str!("../docs/skills.md")]
+#[cfg(feature = "skills")]
+#[doc(inline)]
+pub use mcp_prompt_macros::skill;
 #[doc(inline)]
 pub use mcp_prompt_runtime::*;
 
@@ -105,6 +114,8 @@ mod manual {
     struct Completion;
     #[doc = include_str!("../docs/hosts.md")]
     struct Hosts;
+    #[doc = include_str!("../docs/files.md")]
+    struct Files;
     #[doc = include_str!("../docs/replicas.md")]
     struct Replicas;
     #[doc = include_str!("../docs/testing.md")]

@@ -2,6 +2,8 @@
 //! for the macros and the runtime alike. Depend on `mcp-prompt`; this crate has no stable API.
 
 pub mod front_matter;
+#[cfg(feature = "skills")]
+pub mod skill;
 pub mod spelling;
 #[cfg(feature = "templates")]
 pub mod template;

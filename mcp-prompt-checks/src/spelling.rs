@@ -22,6 +22,19 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         .map(|(_, name)| name)
 }
 
+/// The candidate that `typed` is at most one slip from, apart from case and separators.
+pub fn one_slip_from<'a>(
+    typed: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let typed = folded(clipped(typed));
+    let is_close = |known: &&str| {
+        folded_letters(known).count().abs_diff(typed.len()) <= 1
+            && strsim::osa_distance(&typed, &folded(known)) <= 1
+    };
+    candidates.into_iter().find(is_close)
+}
+
 /// The text without case and separators.
 pub fn folded(text: &str) -> String {
     folded_letters(text).collect()

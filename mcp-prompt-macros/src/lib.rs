@@ -12,6 +12,8 @@ mod parameter;
 mod prompt;
 #[cfg(feature = "revision")]
 mod revision;
+#[cfg(feature = "skills")]
+mod skill;
 #[cfg(all(test, feature = "revision", feature = "templates"))]
 mod snapshots;
 #[cfg(feature = "templates")]
@@ -52,4 +54,11 @@ pub fn derive_arguments(item: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn template(input: TokenStream) -> TokenStream {
     template::expression::expand(input.into()).into()
+}
+
+/// The folder is checked when the program is compiled.
+#[cfg(feature = "skills")]
+#[proc_macro]
+pub fn skill(input: TokenStream) -> TokenStream {
+    skill::expand(syn::parse_macro_input!(input with skill::parse)).into()
 }

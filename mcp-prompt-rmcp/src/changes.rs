@@ -39,16 +39,23 @@ impl<H: ServerHandler> WithPrompts<H> {
         tokio::select! {
             biased;
             // The sink itself drops the notice if the client did not ask for it.
-            () = on_each_change(changes, || sink.notify_prompt_list_changed()) => Ok(()),
+            () = on_each_change(changes, || sink.notify_prompt_list_changed(), || sink.notify_resource_list_changed()) => Ok(()),
             ended = theirs => ended,
         }
     }
 }
 
-async fn on_each_change<F: Future>(mut changes: Changes, notify: impl Fn() -> F) {
+async fn on_each_change<P: Future, S: Future>(
+    mut changes: Changes,
+    of_prompts: impl Fn() -> P,
+    of_skills: impl Fn() -> S,
+) {
     while let Some(change) = changes.next().await {
         if change.prompts {
-            notify().await;
+            of_prompts().await;
+        }
+        if change.skills {
+            of_skills().await;
         }
     }
 }
@@ -102,7 +109,12 @@ impl Notifiers {
         all.retain(|other| !other.peer.is_transport_closed() && !is_same(&other.peer));
         let (changes, client) = (prompts.changes()?, peer.clone());
         let task = tokio::spawn(async move {
-            on_each_change(changes, || client.notify_prompt_list_changed()).await;
+            on_each_change(
+                changes,
+                || client.notify_prompt_list_changed(),
+                || client.notify_resource_list_changed(),
+            )
+            .await;
         });
         all.push(Notifier { peer, task });
         Ok(())

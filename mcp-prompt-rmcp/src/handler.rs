@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, sync::Arc};
 
+use mcp_prompt::Server;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::*,
@@ -9,7 +10,7 @@ use rmcp::{
 };
 
 use crate::{
-    WithPrompts, convert, get,
+    WithPrompts, convert, get, skills,
     with_prompts::{http_head, trace_field, with_context},
 };
 
@@ -31,7 +32,7 @@ macro_rules! forward {
 impl<H: ServerHandler> ServerHandler for WithPrompts<H> {
     fn get_info(&self) -> ServerConfig {
         let mut info = self.inner.get_info();
-        declare_prompts(&mut info.capabilities, true);
+        declare(&mut info.capabilities, &self.prompts, true);
         info
     }
 
@@ -45,19 +46,19 @@ impl<H: ServerHandler> ServerHandler for WithPrompts<H> {
         let (prompts, peer) = (self.prompts_for(&context), context.peer.clone());
         let mut result = self.inner.initialize(params, context).await?;
         let notifies = notifies && self.notifiers.start(&prompts, peer).is_ok();
-        declare_prompts(&mut result.capabilities, notifies);
+        declare(&mut result.capabilities, &self.prompts, notifies);
         Ok(result)
     }
 
     fn negotiate_initialize(&self, params: &InitializeRequestParams) -> Reply<InitializeResult> {
         let mut result = self.inner.negotiate_initialize(params)?;
-        declare_prompts(&mut result.capabilities, false);
+        declare(&mut result.capabilities, &self.prompts, false);
         Ok(result)
     }
 
     async fn discover(&self, context: Request) -> Reply<DiscoverResult> {
         let mut result = self.inner.discover(context).await?;
-        declare_prompts(&mut result.capabilities, true);
+        declare(&mut result.capabilities, &self.prompts, true);
         Ok(result)
     }
 
@@ -128,6 +129,46 @@ impl<H: ServerHandler> ServerHandler for WithPrompts<H> {
         unless_cancelled(&context, Box::pin(completion)).await
     }
 
+    async fn list_resources(
+        &self,
+        params: Option<PaginatedRequestParams>,
+        context: Request,
+    ) -> Reply<ListResourcesResult> {
+        Box::pin(self.list_all_resources(params, context)).await
+    }
+
+    async fn read_resource(
+        &self,
+        params: ReadResourceRequestParams,
+        context: Request,
+    ) -> Reply<ReadResourceResponse> {
+        Box::pin(self.read_any_resource(params, context)).await
+    }
+
+    async fn read_resource_directory(
+        &self,
+        params: ReadResourceDirectoryRequestParams,
+        context: Request,
+    ) -> Reply<ReadResourceDirectoryResult> {
+        Box::pin(self.read_any_directory(params, context)).await
+    }
+
+    async fn list_skills(
+        &self,
+        params: Option<PaginatedRequestParams>,
+        context: Request,
+    ) -> Reply<ListSkillsResult> {
+        Box::pin(self.list_all_skills(params, context)).await
+    }
+
+    async fn get_skill(
+        &self,
+        params: GetSkillRequestParams,
+        context: Request,
+    ) -> Reply<GetSkillResult> {
+        Box::pin(self.get_any_skill(params, context)).await
+    }
+
     fn accepted_subscription_filter(
         &self,
         requested: &SubscriptionFilter,
@@ -138,6 +179,9 @@ impl<H: ServerHandler> ServerHandler for WithPrompts<H> {
             .accepted_subscription_filter(requested)
             .unwrap_or_default();
         accepted.prompts_list_changed = Some(true);
+        if self.prompts.offers_skills() {
+            accepted.resources_list_changed = Some(true);
+        }
         Some(accepted)
     }
 
@@ -162,10 +206,7 @@ impl<H: ServerHandler> ServerHandler for WithPrompts<H> {
         list_tools(params: Option<PaginatedRequestParams>, context: Request) -> Reply<ListToolsResult>;
         call_tool(params: CallToolRequestParams, context: Request) -> Reply<CallToolResponse>;
 
-        list_resources(params: Option<PaginatedRequestParams>, context: Request) -> Reply<ListResourcesResult>;
         list_resource_templates(params: Option<PaginatedRequestParams>, context: Request) -> Reply<ListResourceTemplatesResult>;
-        read_resource(params: ReadResourceRequestParams, context: Request) -> Reply<ReadResourceResponse>;
-        read_resource_directory(params: ReadResourceDirectoryRequestParams, context: Request) -> Reply<ReadResourceDirectoryResult>;
         #[expect(deprecated)]
         subscribe(params: SubscribeRequestParams, context: Request) -> Reply<()>;
         #[expect(deprecated)]
@@ -175,8 +216,6 @@ impl<H: ServerHandler> ServerHandler for WithPrompts<H> {
         update_task(params: UpdateTaskParams, context: Request) -> Reply<()>;
         cancel_task(params: CancelTaskParams, context: Request) -> Reply<()>;
 
-        list_skills(params: Option<PaginatedRequestParams>, context: Request) -> Reply<ListSkillsResult>;
-        get_skill(params: GetSkillRequestParams, context: Request) -> Reply<GetSkillResult>;
 
         on_initialized(context: Notice) -> ();
         on_cancelled(params: CancelledNotificationParam, context: Notice) -> ();
@@ -186,7 +225,8 @@ impl<H: ServerHandler> ServerHandler for WithPrompts<H> {
     }
 }
 
-fn declare_prompts(capabilities: &mut ServerCapabilities, notifies: bool) {
+fn declare(capabilities: &mut ServerCapabilities, server: &Server, notifies: bool) {
+    skills::declare(capabilities, server, notifies);
     capabilities.completions.get_or_insert_default();
     let prompts = capabilities.prompts.get_or_insert_default();
     if notifies {

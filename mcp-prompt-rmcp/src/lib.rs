@@ -32,6 +32,7 @@ mod handler;
 mod list;
 #[cfg(feature = "input")]
 mod questions;
+mod skills;
 mod with_prompts;
 
 pub use with_prompts::{ServerHandlerExt, WithPrompts};

@@ -29,7 +29,7 @@ pub(crate) fn random_key() -> std::io::Result<[u8; 32]> {
     Ok(key)
 }
 
-#[cfg(any(feature = "audit", feature = "cli"))]
+#[cfg(any(feature = "audit", feature = "cli", feature = "files"))]
 pub(crate) fn hex(bytes: &[u8]) -> String {
     let digits = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
     digits

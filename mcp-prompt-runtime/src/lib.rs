@@ -11,6 +11,9 @@ mod cli;
 #[cfg(feature = "cli")]
 mod review;
 
+#[cfg(feature = "files")]
+mod files;
+
 #[cfg(feature = "http")]
 mod http;
 mod stream;
@@ -76,6 +79,8 @@ pub use self::http::{AuthError, HttpService, ProtectedResource, RequestHead, Res
 #[doc(hidden)]
 pub mod __private {
     pub use crate::expansion::exports::*;
+    #[cfg(feature = "skills")]
+    pub use crate::files::embedded_skill;
     #[cfg(feature = "cli")]
     pub use crate::review::lock::parse_lock;
 }

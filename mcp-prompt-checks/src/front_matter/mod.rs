@@ -1,5 +1,18 @@
 //! Front matter: the YAML between two `---` lines at the top of a Markdown file.
 
+#[cfg(feature = "front-matter")]
+mod keys;
+#[cfg(feature = "front-matter")]
+mod repair;
+#[cfg(feature = "front-matter")]
+mod yaml;
+
+#[cfg(feature = "front-matter")]
+pub use {
+    keys::BadKey,
+    yaml::{FrontMatter, Mistake, Node, Value},
+};
+
 /// A file's text, cut at the end of its front matter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Split<'a> {

@@ -18,7 +18,7 @@ use crate::{
     tokens,
 };
 
-const KEYS: [Known; 15] = [
+const KEYS: [Known; 16] = [
     once("name", "name = \"name\""),
     once("aliases", "aliases = [\"other_name\"]"),
     once("title", "title = \"Text\""),
@@ -31,6 +31,7 @@ const KEYS: [Known; 15] = [
     repeated("example", "example(argument = \"text\")"),
     once("template", "template = \"prompts/name.md\""),
     once("tool_hints", "tool_hints = ToolHints::default()"),
+    once("skill", "skill"),
     once("blocking", "blocking"),
     once("timeout", "timeout = \"30s\""),
     CRATE,
@@ -56,6 +57,9 @@ pub struct Attr {
     pub examples: Vec<Example>,
     pub template: Option<LitStr>,
     pub blocking: Option<Ident>,
+    pub skill: Option<Ident>,
+    #[cfg_attr(not(feature = "skills"), allow(dead_code))]
+    pub has_description: bool,
 }
 
 pub struct Example {
@@ -90,6 +94,8 @@ impl Attr {
             examples,
             template: keys.string("template", mistakes),
             blocking: keys.flag("blocking", mistakes),
+            skill: keys.flag("skill", mistakes),
+            has_description: keys.names().any(|name| name == "description"),
         };
         if let Some(name) = &attr.name {
             check_name(

@@ -8,6 +8,7 @@ mod function;
 mod included;
 pub mod methods;
 mod registration;
+mod skill;
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -44,6 +45,7 @@ fn register(
     let self_type = owner.filter(names_self).map(|owner| &owner.ty);
     let mut attr = Attr::parse(keys, owner, &mut mistakes);
     attr.check_against(&function.signature, &mut mistakes);
+    skill::apply(&mut attr, function, &mut mistakes);
     let Some(parameters) = function.parameters(owner.is_some(), &mut mistakes) else {
         return (quote!(#mistakes), None);
     };

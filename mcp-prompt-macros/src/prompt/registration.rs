@@ -75,6 +75,7 @@ fn checks(attr: &Attr, parameters: &[Parameter], mistakes: &mut Mistakes) -> Tok
         .map(|example| example.check(parameters, &all, mistakes));
     let of_shape: TokenStream = examples
         .chain(parameter::uniqueness(parameters, &all))
+        .chain(super::skill::check_arguments(attr, &all))
         .collect();
     let mut checks = attr.checks.clone();
     if is_sound && !of_shape.is_empty() {

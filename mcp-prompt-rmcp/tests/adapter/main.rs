@@ -11,6 +11,7 @@ mod moving;
 #[cfg(feature = "input")]
 mod questions;
 mod rendering;
+mod skills;
 
 use std::time::Duration;
 

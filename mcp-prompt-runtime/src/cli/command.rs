@@ -43,6 +43,8 @@ pub(super) fn grammar(server: &Server) -> Command {
     #[cfg(feature = "templates")]
     let grammar =
         grammar.arg(flag("watch", "Show edits to templates without a rebuild").global(true));
+    #[cfg(feature = "files")]
+    let grammar = grammar.arg(super::directory::option());
     grammar
 }
 

@@ -1,5 +1,7 @@
 //! `list`: the prompts that the caller may see.
 
+use std::sync::Arc;
+
 use clap::{ArgAction, ArgMatches, Command};
 use mcp_prompt_checks::spelling;
 use unicode_width::UnicodeWidthStr;
@@ -26,6 +28,8 @@ pub(super) fn command() -> Command {
 
 pub(super) fn run(server: &Server, options: &ArgMatches) -> Result<(), Failure> {
     let mut prompts = server.list();
+    prompts.extend(server.only_skills());
+    prompts.sort_by(|a, b| a.name().cmp(b.name()));
     let tags: Vec<&String> = command::all(options, "tag").collect();
     for tag in &tags {
         if !prompts.iter().any(|prompt| prompt.has_tag(tag)) {
@@ -40,8 +44,7 @@ pub(super) fn run(server: &Server, options: &ArgMatches) -> Result<(), Failure> 
 
     let mut screen = Screen::stdout();
     if options.get_flag("json") {
-        let descriptors: Vec<_> = prompts.iter().map(|prompt| prompt.to_json()).collect();
-        screen.line(format!(r#"{{"prompts":[{}]}}"#, descriptors.join(",")));
+        screen.line(to_json(server, &prompts));
     } else {
         let mut rows: Vec<_> = prompts.iter().map(|prompt| row(prompt)).collect();
         if let Some((columns, _)) = terminal_size::terminal_size_of(std::io::stdout()) {
@@ -50,6 +53,21 @@ pub(super) fn run(server: &Server, options: &ArgMatches) -> Result<(), Failure> 
         screen.table([STRONG, FAINT, PLAIN], &rows);
     }
     Ok(screen.print()?)
+}
+
+/// `skills` is there only if there are any.
+fn to_json(server: &Server, prompts: &[Arc<Prompt>]) -> String {
+    let listed = prompts.iter().filter(|prompt| !prompt.is_only_skill());
+    let descriptors: Vec<_> = listed.map(|prompt| prompt.to_json()).collect();
+    let entries: Vec<_> = prompts
+        .iter()
+        .filter_map(|prompt| server.entry_of(prompt))
+        .collect();
+    let skills = match entries.is_empty() {
+        true => String::new(),
+        false => format!(r#","skills":[{}]"#, entries.join(",")),
+    };
+    format!(r#"{{"prompts":[{}]{skills}}}"#, descriptors.join(","))
 }
 
 /// Shortens the summaries, so that each prompt keeps to one line.
@@ -65,7 +83,14 @@ fn fit(rows: &mut [[String; 3]], columns: usize) {
 fn row(prompt: &Prompt) -> [String; 3] {
     let summary = prompt.description().and_then(|text| text.lines().next());
     let summary = summary.or(prompt.title()).unwrap_or_default();
-    [prompt.name().into(), arguments(prompt), summary.into()]
+    let takes = match prompt.as_skill() {
+        None => arguments(prompt),
+        Some(skill) if skill.is_prompt => {
+            format!("{} (skill)", arguments(prompt)).trim_start().into()
+        }
+        Some(_) => "(skill only)".to_owned(),
+    };
+    [prompt.name().into(), takes, summary.into()]
 }
 
 /// The required arguments by name and the others by count, which keeps the table narrow.

@@ -4,6 +4,8 @@ mod check;
 mod command;
 mod complete;
 mod config;
+#[cfg(feature = "files")]
+mod directory;
 mod failure;
 mod get;
 #[cfg(feature = "http")]
@@ -14,6 +16,7 @@ mod lock;
 mod questions;
 mod screen;
 mod show;
+mod skills;
 mod values;
 
 use std::{process::ExitCode, sync::atomic::Ordering};
@@ -49,6 +52,8 @@ async fn run(server: &Server, matches: &ArgMatches) -> Result<(), Failure> {
     if matches.get_flag("watch") {
         crate::model::template::watch();
     }
+    #[cfg(feature = "files")]
+    directory::add(server, matches)?;
     match matches.subcommand() {
         Some(("list", options)) => list::run(server, options),
         Some(("show", options)) => show::run(server, options),

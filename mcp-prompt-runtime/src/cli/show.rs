@@ -1,7 +1,7 @@
 //! `show`: all that is known of one prompt.
 
 use clap::{ArgMatches, Command};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{
     Failure, command,
@@ -25,19 +25,27 @@ pub(super) fn command() -> Command {
 }
 
 pub(super) fn run(server: &Server, options: &ArgMatches) -> Result<(), Failure> {
-    let prompt = server.prompt(command::text(options, "NAME"))?;
+    let name = command::text(options, "NAME");
+    let skill = server
+        .only_skills()
+        .into_iter()
+        .find(|skill| skill.name() == name);
+    let prompt = skill.map_or_else(|| server.prompt(name), Ok)?;
+    let entry = server
+        .entry_of(&prompt)
+        .and_then(|entry| serde_json::from_str(&entry).ok());
     let mut screen = Screen::stdout();
     match options.get_flag("json") {
-        true => _ = screen.line(to_json(&prompt)),
-        false => describe(&prompt, &mut screen),
+        true => _ = screen.line(to_json(&prompt, entry)),
+        false => describe(&prompt, entry, &mut screen),
     }
     Ok(screen.print()?)
 }
 
-fn to_json(prompt: &Prompt) -> String {
+fn to_json(prompt: &Prompt, skill: Option<Value>) -> String {
     let example = |example: &Example| example.arguments.iter().cloned().collect();
-    let examples: Vec<serde_json::Value> = prompt.examples().iter().map(example).collect();
-    let rest = json!({
+    let examples: Vec<Value> = prompt.examples().iter().map(example).collect();
+    let mut rest = json!({
         "aliases": prompt.aliases(),
         "examples": examples,
         "file": prompt.location().file,
@@ -47,11 +55,14 @@ fn to_json(prompt: &Prompt) -> String {
         "scopes": prompt.scopes(),
         "tags": prompt.tags(),
     });
+    if let Some(entry) = skill {
+        rest["skill"] = entry;
+    }
     let fields = &rest.to_string()[1..];
     format!(r#"{{"descriptor":{},{fields}"#, prompt.to_json())
 }
 
-fn describe(prompt: &Prompt, screen: &mut Screen) {
+fn describe(prompt: &Prompt, skill: Option<Value>, screen: &mut Screen) {
     screen.styled(STRONG, prompt.name());
     if let Some(title) = prompt.title() {
         screen.text(": ").text(one_line(title));
@@ -63,6 +74,7 @@ fn describe(prompt: &Prompt, screen: &mut Screen) {
     screen.line("");
     let facts = [
         ["Defined at".to_owned(), prompt.location().to_string()],
+        ["Skill".to_owned(), prompt.skill_uri().unwrap_or_default()],
         ["Aliases".to_owned(), prompt.aliases().join(", ")],
         ["Tags".to_owned(), prompt.tags().join(", ")],
         ["Scopes".to_owned(), prompt.scopes().join(", ")],
@@ -86,6 +98,18 @@ fn describe(prompt: &Prompt, screen: &mut Screen) {
             let choices = argument.choices().collect::<Vec<_>>().join(", ");
             screen.text("      One of: ").line(one_line(&choices));
         }
+    }
+
+    if let Some(files) = skill
+        .as_ref()
+        .and_then(|entry| entry["resources"].as_array())
+    {
+        screen.line("").styled(STRONG, "Files").line("");
+        let row = |file: &Value| {
+            let uri = file["uri"].as_str().unwrap_or_default();
+            [format!("  {uri}"), format!("{} bytes", file["size"])]
+        };
+        screen.table([PLAIN, FAINT], &files.iter().map(row).collect::<Vec<_>>());
     }
 
     if !prompt.examples().is_empty() {

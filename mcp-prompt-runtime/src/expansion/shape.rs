@@ -88,19 +88,35 @@ impl Shape {
         None
     }
 
-    /// Checks that an example gives every required argument.
-    pub const fn check_required(&self, given: &[&str]) -> ConstError {
+    /// The first required argument that is not among these.
+    const fn first_missing(&self, given: &[&str]) -> Option<&'static str> {
         let mut position = 0;
-        while let Ok(&Parameter {
-            name, is_optional, ..
-        }) = self.argument(position)
-        {
-            if !is_optional && !contains(given, name) {
-                return ConstError::new(&["this example lacks the required argument `", name, "`"]);
+        while let Ok(argument) = self.argument(position) {
+            if !argument.is_optional && !contains(given, argument.name) {
+                return Some(argument.name);
             }
             position += 1;
         }
-        ConstError::NONE
+        None
+    }
+
+    /// Checks that an example gives every required argument.
+    pub const fn check_required(&self, given: &[&str]) -> ConstError {
+        match self.first_missing(given) {
+            Some(name) => {
+                ConstError::new(&["this example lacks the required argument `", name, "`"])
+            }
+            None => ConstError::NONE,
+        }
+    }
+
+    /// Checks that a skill can be read without arguments.
+    pub const fn check_none_required(&self) -> ConstError {
+        const START: &str = "a skill is read without arguments, so give `";
+        match self.first_missing(&[]) {
+            Some(name) => ConstError::new(&[START, name, "` a default or make it optional"]),
+            None => ConstError::NONE,
+        }
     }
 
     /// Checks one value of an example against its argument's `choices`.

@@ -37,6 +37,21 @@ pub(crate) struct Finding {
     pub(crate) host: Option<(&'static str, Evidence)>,
 }
 
+#[cfg(feature = "files")]
+impl From<crate::files::FileFinding> for Finding {
+    fn from(found: crate::files::FileFinding) -> Self {
+        Self {
+            severity: match found.is_error {
+                true => Severity::Error,
+                false => Severity::Warning,
+            },
+            rule: found.rule,
+            host: None,
+            problem: found.into(),
+        }
+    }
+}
+
 pub(crate) struct Report {
     pub(crate) prompts: Vec<PromptRuns>,
     pub(crate) findings: Vec<Finding>,
@@ -51,6 +66,8 @@ impl Report {
             .iter()
             .flat_map(|host| host.quirks.iter().map(|quirk| (host.name, quirk)));
         let is_fitted = !matches!(server.fitting, Fitting::Off);
+        #[cfg(feature = "files")]
+        findings.extend(server.file_findings().into_iter().map(Finding::from));
         for (position, runs) in prompts.iter().enumerate() {
             let prompt = &runs.prompt;
             let mut add = |severity, rule, message, host| {

@@ -134,6 +134,9 @@ impl<'a> Exchange<'a> {
             ("tools/list", _) if server.has_tools() => {
                 methods::list(server, Listing::Tools, params?, envelope, out)?;
             }
+            _ if self.is_skill_method(method, client.revision) => {
+                return self.skill_method(method, params?, replier, out);
+            }
             ("server/discover", true) => methods::discover(server, envelope, out),
             ("initialize", false) => self.initialize(params?, client, envelope, out)?,
             ("ping", false) => envelope.result(out, |_| {}),

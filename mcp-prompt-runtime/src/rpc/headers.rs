@@ -39,10 +39,12 @@ impl Headers<'_> {
     ) -> Result<(), RpcError> {
         let method = message.method();
         compare("Mcp-Method", self.method, method, revision.is_stateless())?;
-        if !matches!(method, "prompts/get" | "tools/call") {
-            return Ok(());
-        }
-        let (sent, name) = (self.name.map(decoded).transpose()?, &message.params.name);
+        let name = match method {
+            "prompts/get" | "tools/call" => &message.params.name,
+            "resources/read" => &message.params.uri,
+            _ => return Ok(()),
+        };
+        let sent = self.name.map(decoded).transpose()?;
         // With a name in neither place, the method's own error says more.
         let is_required = revision.is_stateless() && name.is_some();
         let name = name.as_deref().unwrap_or_default();

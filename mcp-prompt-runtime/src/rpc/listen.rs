@@ -24,6 +24,7 @@ impl Exchange<'_> {
     ) -> Result<Reply, RpcError> {
         let mut wanted = required(params.notifications, "notifications")?;
         wanted.tools &= self.server.has_tools();
+        wanted.resources &= self.server.offers_skills();
         let outbox = self
             .transport
             .outbox()
@@ -89,6 +90,7 @@ async fn forward(
             let changed = Lists {
                 prompts: change.prompts && wanted.prompts,
                 tools: change.tools && wanted.tools,
+                resources: change.skills && wanted.resources,
             };
             for notice in notifications::list_changed(changed, subscription) {
                 let _ = outbox.send(notice).await;

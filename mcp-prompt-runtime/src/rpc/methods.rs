@@ -97,12 +97,13 @@ impl Exchange<'_> {
 fn offer(server: &Server, notifies: bool) -> Offer<'_> {
     Offer {
         has_tools: server.has_tools(),
+        has_skills: server.offers_skills(),
         notifies,
         instructions: server.instructions(),
     }
 }
 
-fn caching(server: &Server) -> Caching {
+pub(super) fn caching(server: &Server) -> Caching {
     Caching {
         ttl: server.list_ttl(),
         is_public: server.is_list_public(),

@@ -15,6 +15,8 @@ mod negotiation;
 mod questions;
 mod reply;
 mod session;
+#[cfg_attr(not(feature = "skills"), path = "no_skills.rs")]
+mod skills;
 mod transport;
 
 pub(crate) use dispatch::Exchange;

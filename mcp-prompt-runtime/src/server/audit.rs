@@ -77,7 +77,7 @@ pub struct AuditRecord {
     pub build_id: Option<String>,
     /// From [`ServerBuilder::policy_revision`].
     pub policy_revision: Option<String>,
-    /// `prompts/get` or `tools/call`.
+    /// `prompts/get`, `tools/call`, or `resources/read` for a skill.
     pub method: &'static str,
     /// The prompt's name, never an alias; `None` if it is unknown to this caller.
     pub prompt: Option<String>,

@@ -35,6 +35,8 @@ pub struct ServerBuilder {
     /// What the layers above do once the server exists. An error fails `build()`.
     pub(crate) on_build: Vec<Box<OnBuildFn>>,
     pub(super) fitting: Fitting,
+    /// Whether one of those adds prompts, which the wordings must then wait for.
+    pub(crate) adds_prompts_on_build: bool,
     environment: Environment,
     rules: Rules,
     selection: Selection,
@@ -56,6 +58,7 @@ impl Server {
             problems: Vec::new(),
             on_build: Vec::new(),
             fitting: Fitting::default(),
+            adds_prompts_on_build: false,
             environment: Environment::default(),
             rules: Rules::default(),
             selection: Selection::default(),
@@ -222,12 +225,12 @@ impl ServerBuilder {
         #[cfg(feature = "input")]
         self.settings.state_keys.ensure_current()?;
 
-        let selected = self
-            .selection
-            .prompts(!self.prompts.is_empty(), &mut problems);
+        let has_others = self.adds_prompts_on_build || !self.prompts.is_empty();
+        let selected = self.selection.prompts(has_others, &mut problems);
         let mut update = Update::adding(selected.into_iter().chain(self.prompts));
-        for (name, wording) in self.wordings {
-            update = update.reword(name, wording);
+        let reword = |update: Update, (name, wording)| update.reword(name, wording);
+        if !self.adds_prompts_on_build {
+            update = self.wordings.drain(..).fold(update, reword);
         }
         let catalog = Catalog::new(self.rules);
         if let Err(Error::Invalid(found)) = catalog.apply(update, &self.environment.states) {
@@ -255,6 +258,9 @@ impl ServerBuilder {
         };
         for start in self.on_build {
             start(&server)?;
+        }
+        if !self.wordings.is_empty() {
+            server.update(self.wordings.into_iter().fold(Update::new(), reword))?;
         }
         Ok(server)
     }

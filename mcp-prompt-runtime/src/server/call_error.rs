@@ -97,6 +97,10 @@ impl CallError {
         Self::new(ErrorKind::Invalid, message)
     }
 
+    pub(super) fn bad_cursor() -> Self {
+        Self::invalid("The cursor is not valid; list again without one.")
+    }
+
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self(Box::new(Parts {
             kind,

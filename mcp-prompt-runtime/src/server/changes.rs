@@ -27,6 +27,8 @@ pub struct Change {
     pub prompts: bool,
     /// The list of prompts that are offered as tools.
     pub tools: bool,
+    /// The list of skills, or a file of one.
+    pub skills: bool,
 }
 
 impl Server {
@@ -92,9 +94,10 @@ impl Changes {
             let change = Change {
                 prompts: differs(Listing::Prompts),
                 tools: differs(Listing::Tools),
+                skills: differs(Listing::Resources),
             };
             self.seen = now;
-            if change.prompts || change.tools {
+            if change.prompts || change.tools || change.skills {
                 return Some(change);
             }
         }

@@ -89,8 +89,8 @@ impl Server {
     pub(crate) fn request_with(&self, listing: Listing, name: &str, values: Values) -> GetRequest {
         // A model can call a tool in a loop, while a person picks each prompt.
         let admitted = match listing {
-            Listing::Prompts => Ok(()),
             Listing::Tools => self.check_rate(&self.shared.tool_rate),
+            _ => Ok(()),
         };
         let prompt = admitted.and_then(|()| self.find(listing, name));
         GetRequest::new(self, prompt, listing, values)
@@ -110,7 +110,7 @@ impl Server {
 }
 
 impl GetRequest {
-    fn new(
+    pub(super) fn new(
         server: &Server,
         prompt: Result<Arc<Prompt>, CallError>,
         listing: Listing,
@@ -196,6 +196,7 @@ impl GetRequest {
         match self.listing {
             Listing::Prompts => "prompts/get",
             Listing::Tools => "tools/call",
+            Listing::Skills | Listing::Resources => "resources/read",
         }
     }
 }

@@ -91,11 +91,7 @@ impl Server {
         let start = match cursor.map(name_in_cursor) {
             None => 0,
             Some(Some(last)) => sorted.partition_point(|prompt| prompt.name() <= last.as_str()),
-            Some(None) => {
-                return Err(CallError::invalid(
-                    "The cursor is not valid; list again without one.",
-                ));
-            }
+            Some(None) => return Err(CallError::bad_cursor()),
         };
         let size = self.limits().page_size;
         let mut runs = SmallVec::<[Range<usize>; 4]>::new();
@@ -104,7 +100,8 @@ impl Server {
             runs.push(start..end);
             end < sorted.len()
         } else {
-            let mut visible = (start..sorted.len()).filter(|&at| self.may_see(&sorted[at]));
+            let mut visible =
+                (start..sorted.len()).filter(|&at| self.is_shown(listing, &sorted[at]));
             for at in visible.by_ref().take(size) {
                 match runs.last_mut() {
                     Some(run) if run.end == at => run.end += 1,

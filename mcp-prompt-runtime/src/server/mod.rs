@@ -18,8 +18,7 @@ pub(crate) mod load;
 mod otel;
 mod paced_progress;
 pub(crate) mod plain;
-#[cfg(feature = "templates")]
-#[allow(dead_code)]
+#[cfg(feature = "files")]
 pub(crate) mod polling;
 pub(crate) mod pool;
 pub(crate) mod rate;
@@ -29,8 +28,12 @@ mod request_state;
 mod rounds;
 mod run;
 mod selection;
+#[cfg(feature = "skills")]
+mod skills;
 pub(crate) mod trace;
 mod visibility;
+#[cfg(feature = "templates")]
+mod watch_templates;
 
 use std::{
     fmt,
@@ -197,7 +200,7 @@ impl Server {
     }
 
     /// Every prompt, whoever may see it.
-    #[cfg(feature = "cli")]
+    #[cfg(any(feature = "cli", feature = "files"))]
     pub(crate) fn catalog(&self) -> &Catalog {
         &self.shared.catalog
     }

@@ -58,7 +58,12 @@ impl Server {
             })
     }
 
-    pub(super) fn visible<'a>(
+    /// Whether the caller finds this prompt in this listing.
+    pub(super) fn is_shown(&self, listing: Listing, prompt: &Prompt) -> bool {
+        listing.shows(prompt) && self.may_see(prompt)
+    }
+
+    pub(crate) fn visible<'a>(
         &self,
         snapshot: &'a Snapshot,
         listing: Listing,
@@ -66,7 +71,7 @@ impl Server {
         snapshot
             .sorted(listing)
             .iter()
-            .filter(|prompt| self.may_see(prompt))
+            .filter(move |prompt| self.is_shown(listing, prompt))
     }
 
     pub(super) fn find(&self, listing: Listing, name: &str) -> Result<Arc<Prompt>, CallError> {
@@ -79,17 +84,17 @@ impl Server {
         let named = catalog.peek().named(name).cloned();
         let is_listed =
             |prompt: &Prompt| listing == Listing::Prompts || catalog.rules.is_tool(prompt);
-        named.filter(|prompt| is_listed(prompt) && self.may_see(prompt))
+        named.filter(|prompt| is_listed(prompt) && self.is_shown(listing, prompt))
     }
 
     /// Built only from what the caller may see, so a hidden prompt reads as an absent one.
     fn unknown(&self, listing: Listing, name: &str) -> CallError {
         let snapshot = self.shared.catalog.snapshot();
-        let nearest = snapshot.nearest(listing, name, |prompt| self.may_see(prompt));
+        let nearest = snapshot.nearest(listing, name, |prompt| self.is_shown(listing, prompt));
         let hint = nearest.map(|name| format!(" Did you mean `{name}`?"));
         let noun = match listing {
-            Listing::Prompts => "prompt",
             Listing::Tools => "tool",
+            _ => "prompt",
         };
         let message = format!(
             "There is no {noun} of that name.{}",

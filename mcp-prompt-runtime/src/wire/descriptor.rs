@@ -17,11 +17,22 @@ use crate::{
     },
 };
 
-/// The two lists that a prompt can be in.
+/// The lists that a prompt can be in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Listing {
     Prompts,
     Tools,
+    #[allow(dead_code, reason = "only the `skills` feature lists them")]
+    Skills,
+    /// The `SKILL.md` of each skill.
+    Resources,
+}
+
+impl Listing {
+    /// Whether a prompt that the catalog has under this listing is shown in it.
+    pub(crate) fn shows(self, prompt: &Prompt) -> bool {
+        matches!(self, Self::Skills | Self::Resources) || !prompt.is_only_skill()
+    }
 }
 
 impl Prompt {
@@ -32,6 +43,12 @@ impl Prompt {
 }
 
 fn write_descriptor(out: &mut Vec<u8>, prompt: &Prompt, listing: Listing, revision: Revision) {
+    #[cfg(feature = "skills")]
+    match listing {
+        Listing::Skills => return super::skills::write_entry(out, prompt, &[]),
+        Listing::Resources => return super::skills::write_main_link(out, prompt),
+        Listing::Prompts | Listing::Tools => {}
+    }
     open(
         out,
         revision,
@@ -41,8 +58,8 @@ fn write_descriptor(out: &mut Vec<u8>, prompt: &Prompt, listing: Listing, revisi
     );
     match listing {
         Listing::Tools => _ = out.raw(r#","inputSchema":"#).value(&prompt.input_schema()),
-        Listing::Prompts if prompt.arguments().is_empty() => {}
-        Listing::Prompts => {
+        _ if prompt.arguments().is_empty() => {}
+        _ => {
             let write = |out: &mut _, argument| write_argument(out, argument, revision);
             out.raw(r#","arguments":"#).array(prompt.arguments(), write);
         }

@@ -46,6 +46,8 @@ pub(crate) struct Params<'a> {
     pub(crate) arguments: Option<Values>,
     pub(crate) input_responses: Json<'a>,
     pub(crate) request_state: Text<'a>,
+    // Skills and resources.
+    pub(crate) uri: Text<'a>,
     // Completion.
     pub(crate) ref_type: Text<'a>,
     pub(crate) ref_name: Text<'a>,
@@ -109,6 +111,7 @@ impl<'a> Params<'a> {
             "name" => reader.string("`name`", &mut self.name)?,
             "arguments" => read_arguments(reader, &mut self.arguments, most_arguments)?,
             "_meta" => self.meta.read(reader)?,
+            "uri" => reader.string("`uri`", &mut self.uri)?,
             "cursor" => reader.string("`cursor`", &mut self.cursor)?,
             "inputResponses" => reader.json_text("`inputResponses`", &mut self.input_responses)?,
             "requestState" => reader.string("`requestState`", &mut self.request_state)?,
@@ -194,15 +197,22 @@ fn read_arguments(reader: &mut Reader<'_>, slot: &mut Option<Values>, most: usiz
 
 /// The lists whose changes a subscription asks for.
 fn read_lists(reader: &mut Reader<'_>, slot: &mut Option<Lists>) -> Read {
-    let (mut prompts, mut tools) = ("false", "false");
+    let (mut prompts, mut tools, mut resources) = ("false", "false", "false");
     let is_object = fields!(reader, {
         "promptsListChanged" => prompts = reader.raw()?,
         "toolsListChanged" => tools = reader.raw()?,
+        "resourcesListChanged" => resources = reader.raw()?,
     });
-    match (is_object, prompts.parse(), tools.parse()) {
-        (true, Ok(prompts), Ok(tools)) => {
-            reader.set("`notifications`", slot, Lists { prompts, tools })
-        }
+    match (is_object, prompts.parse(), tools.parse(), resources.parse()) {
+        (true, Ok(prompts), Ok(tools), Ok(resources)) => reader.set(
+            "`notifications`",
+            slot,
+            Lists {
+                prompts,
+                tools,
+                resources,
+            },
+        ),
         _ => reader.note(("`notifications`", "must be an object of booleans")),
     }
     Ok(())

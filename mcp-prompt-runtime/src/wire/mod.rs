@@ -18,6 +18,8 @@ pub(crate) mod results;
 mod revision;
 #[cfg(feature = "rmcp")]
 mod rmcp;
+#[cfg(feature = "skills")]
+pub(crate) mod skills;
 
 pub(crate) use client::Capabilities;
 pub use client::Client;

@@ -10,16 +10,22 @@ const SUBSCRIPTION_ID: &str = r#","io.modelcontextprotocol/subscriptionId":"#;
 pub(crate) struct Lists {
     pub(crate) prompts: bool,
     pub(crate) tools: bool,
+    pub(crate) resources: bool,
 }
 
 impl Lists {
     pub(crate) const ALL: Self = Self {
         prompts: true,
         tools: true,
+        resources: true,
     };
 
     fn names(self) -> impl Iterator<Item = &'static str> {
-        let all = [(self.prompts, "prompts"), (self.tools, "tools")];
+        let all = [
+            (self.prompts, "prompts"),
+            (self.tools, "tools"),
+            (self.resources, "resources"),
+        ];
         all.into_iter()
             .filter_map(|(is_chosen, name)| is_chosen.then_some(name))
     }

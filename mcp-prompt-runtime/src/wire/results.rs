@@ -14,6 +14,7 @@ use crate::{
 /// What a server says that it can do.
 pub(crate) struct Offer<'a> {
     pub(crate) has_tools: bool,
+    pub(crate) has_skills: bool,
     /// Whether this client can be told when a list changes.
     pub(crate) notifies: bool,
     pub(crate) instructions: Option<&'a str>,
@@ -31,7 +32,7 @@ impl Envelope<'_> {
         self.result(out, |out| {
             let versions = Revision::NEWEST_FIRST.map(Revision::as_str);
             out.raw(r#","supportedVersions":"#).value(&versions);
-            write_offer(out, offer);
+            write_offer(out, offer, self.revision);
             self.write_caching(out, caching);
         });
     }
@@ -41,7 +42,7 @@ impl Envelope<'_> {
             out.raw(r#","protocolVersion":"#)
                 .string(self.revision.as_str());
             out.raw(r#","serverInfo":"#).raw(self.server_info);
-            write_offer(out, offer);
+            write_offer(out, offer, self.revision);
         });
     }
 
@@ -58,6 +59,8 @@ impl Envelope<'_> {
             descriptors(out.raw(match listing {
                 Listing::Prompts => r#","prompts":"#,
                 Listing::Tools => r#","tools":"#,
+                Listing::Skills => r#","skills":"#,
+                Listing::Resources => r#","resources":"#,
             }));
             out.optional(r#","nextCursor":"#, next_cursor);
             self.write_caching(out, caching);
@@ -82,8 +85,8 @@ impl Envelope<'_> {
     /// The result of `prompts/get` or of `tools/call`.
     pub(crate) fn rendered(self, out: &mut Vec<u8>, listing: Listing, rendered: &Rendered) {
         let fields = |out: &mut _| match listing {
-            Listing::Prompts => rendered.write_fields(out),
             Listing::Tools => write_tool_content(out, rendered),
+            _ => rendered.write_fields(out),
         };
         self.result_with(out, "complete", fields, |out| {
             for (key, value) in &rendered.meta {
@@ -114,7 +117,7 @@ impl Envelope<'_> {
     }
 }
 
-fn write_offer(out: &mut Vec<u8>, offer: &Offer<'_>) {
+fn write_offer(out: &mut Vec<u8>, offer: &Offer<'_>, revision: Revision) {
     let list = match offer.notifies {
         true => r#"{"listChanged":true}"#,
         false => "{}",
@@ -123,6 +126,12 @@ fn write_offer(out: &mut Vec<u8>, offer: &Offer<'_>) {
         .raw(list);
     if offer.has_tools {
         out.raw(r#","tools":"#).raw(list);
+    }
+    if offer.has_skills {
+        out.raw(r#","resources":"#).raw(list);
+    }
+    if offer.has_skills && revision.has_skills() {
+        out.raw(r#","extensions":{"io.modelcontextprotocol/skills":{"directoryRead":true}}"#);
     }
     out.raw("}")
         .optional(r#","instructions":"#, offer.instructions);

@@ -55,6 +55,11 @@ impl Revision {
         self >= V2026_07_28
     }
 
+    /// Whether the skills extension is defined for it.
+    pub(crate) fn has_skills(self) -> bool {
+        self >= V2026_07_28
+    }
+
     pub(crate) fn has_batches(self) -> bool {
         self == V2025_03_26
     }

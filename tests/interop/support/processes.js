@@ -13,6 +13,7 @@ const BUILT = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug");
 export const REVIEW = join(BUILT, "examples/review");
 export const CONFORMANCE = join(BUILT, "examples/conformance");
 export const FIXTURE = join(BUILT, "interop-server");
+export const PROGRAM = join(BUILT, "mcp-prompt");
 
 /** Far more than anything needs, so that a loaded machine passes. */
 export const PATIENCE = 60_000;
@@ -54,8 +55,8 @@ export function logged(child, pattern) {
 }
 
 /** Adds the `url` and `port` on which the child listens. */
-export async function startHttp(t, program, { port = 0, env } = {}) {
-  const child = start(t, program, ["--http", `127.0.0.1:${port}`], { env });
+export async function startHttp(t, program, { port = 0, env, args = [] } = {}) {
+  const child = start(t, program, [...args, "--http", `127.0.0.1:${port}`], { env });
   const [url, bound] = await logged(child, /http:\/\/127\.0\.0\.1:(\d+)\/mcp/);
   return Object.assign(child, { url, port: Number(bound) });
 }

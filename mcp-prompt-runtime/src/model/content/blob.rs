@@ -5,7 +5,7 @@ use std::{fmt, ops::Deref, sync::Arc};
 pub struct Blob(Arc<dyn AsRef<[u8]> + Send + Sync>);
 
 impl Blob {
-    pub(super) fn new(data: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
+    pub(crate) fn new(data: impl AsRef<[u8]> + Send + Sync + 'static) -> Self {
         Self(Arc::new(data))
     }
 }

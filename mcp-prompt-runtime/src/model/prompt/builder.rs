@@ -42,6 +42,9 @@ impl Prompt {
                 module: "",
             },
             revision: None,
+            is_revision_complete: false,
+            skill: None,
+            more_problems: None,
             included: Vec::new(),
         })
     }

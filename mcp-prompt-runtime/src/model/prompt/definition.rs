@@ -14,6 +14,7 @@ use crate::{
         content::Rendered,
         context::{Context, Principal},
         error::PromptError,
+        skill::Skill,
     },
     pace::Pace,
 };
@@ -47,11 +48,18 @@ pub(crate) struct About {
     pub(crate) states: Vec<(TypeId, &'static str)>,
     pub(crate) location: Location,
     pub(crate) revision: Option<String>,
+    /// Whether `revision` changes with any change to its text, as a file's does.
+    #[allow(dead_code, reason = "only the lock reads it")]
+    pub(crate) is_revision_complete: bool,
+    pub(crate) skill: Option<Arc<Skill>>,
+    /// Finds mistakes in the definition that only an optional feature knows of.
+    pub(crate) more_problems: Option<Arc<ProblemsFn>>,
     /// The contents of the files that its source includes, which `revision` does not cover.
     #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) included: Vec<&'static [u8]>,
 }
 
+type ProblemsFn = dyn Fn(&Prompt) -> Vec<String> + Send + Sync;
 type VisibleFn = dyn Fn(Option<&Principal>) -> bool + Send + Sync;
 pub type RenderFn = dyn Fn(Call<'_>) -> Result<Rendered, PromptError> + Send + Sync;
 type AsyncRenderFn = dyn Fn(Call<'_>) -> BoxFuture<'_, Result<Rendered, PromptError>> + Send + Sync;
@@ -175,7 +183,7 @@ impl fmt::Debug for Prompt {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Location {
-    /// As `file!()` gives it.
+    /// As `file!()` gives it, or the path of a prompt file.
     pub file: &'static str,
     /// From 1.
     pub line: u32,

@@ -8,7 +8,8 @@ use crate::model::arguments::reader::unknown;
 impl Prompt {
     /// What is wrong with the definition itself, a sentence each.
     pub(crate) fn problems(&self) -> Vec<String> {
-        let mut problems = Vec::new();
+        let more = self.about.more_problems.as_ref();
+        let mut problems = more.map_or_else(Vec::new, |find| find(self));
         if let Some(problem) = name_problem(self.name()) {
             problems.push(format!("its name {problem}"));
         }

@@ -24,7 +24,7 @@ pub(crate) struct Compiled {
 impl Compiled {
     /// Checks and compiles the `body` of the file at `path`, which has `lines_before` it. Each
     /// argument comes with its choices, if it has any. `read` gives the text of a partial.
-    #[allow(dead_code, reason = "only prompt files call it")]
+    #[cfg_attr(not(feature = "files"), allow(dead_code))]
     pub(crate) fn load(
         path: &str,
         body: &str,
@@ -87,13 +87,13 @@ impl Compiled {
     }
 
     /// Whether the template reads the value of this name.
-    #[allow(dead_code, reason = "only prompt files call it")]
+    #[cfg_attr(not(feature = "files"), allow(dead_code))]
     pub(crate) fn uses(&self, name: &str) -> bool {
         self.used.iter().any(|used| used == name)
     }
 
     /// Renders with values as JSON, where `null` is one that was not given.
-    #[allow(dead_code, reason = "only prompt files call it")]
+    #[cfg_attr(not(feature = "files"), allow(dead_code))]
     pub(crate) fn render_json<'a>(
         &self,
         values: impl IntoIterator<Item = (&'a str, serde_json::Value)>,

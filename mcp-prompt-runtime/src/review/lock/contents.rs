@@ -47,6 +47,11 @@ pub(super) struct LockedPrompt {
     pub(super) descriptor_hash: String,
     pub(super) revision: Option<String>,
     pub(super) included_hash: Option<String>,
+    /// The URI of its `SKILL.md`.
+    pub(super) skill: Option<String>,
+    pub(super) is_only_skill: bool,
+    /// The hash of each file of the skill, by its path.
+    pub(super) files: BTreeMap<String, String>,
     pub(super) arguments: Vec<LockedArgument>,
     pub(super) examples: Vec<LockedExample>,
 }
@@ -250,6 +255,11 @@ fn prompt(runs: &PromptRuns) -> LockedPrompt {
         descriptor_hash: hash(descriptor.as_bytes()),
         revision: prompt.revision().map(str::to_owned),
         included_hash: (!included.is_empty()).then(|| hash(included.as_bytes())),
+        skill: prompt.skill_uri(),
+        is_only_skill: prompt.is_only_skill(),
+        files: (prompt.as_skill().iter().flat_map(|skill| skill.files()))
+            .map(|file| (file.path.clone(), crate::digest::hex(&file.digest)))
+            .collect(),
         arguments: prompt.arguments().iter().map(argument).collect(),
         examples: examples.map(example).collect(),
     }

@@ -220,7 +220,35 @@ fn compare(name: &str, old: &LockedPrompt, new: &LockedPrompt, changes: &mut Cha
     if old.included_hash != new.included_hash {
         changes.add(false, "an included file changed");
     }
+    compare_skills(old, new, changes);
     compare_examples(&old.examples, &new.examples, changes);
+}
+
+fn compare_skills(old: &LockedPrompt, new: &LockedPrompt, changes: &mut Changes) {
+    match (&old.skill, &new.skill) {
+        (before, after) if before == after => {}
+        (before, Some(uri)) => changes.add(before.is_some(), format!("is now the skill {uri}")),
+        (_, None) => changes.add(true, "is no longer a skill"),
+    }
+    match (old.is_only_skill, new.is_only_skill) {
+        (false, true) => changes.add(true, "is no longer a prompt"),
+        (true, false) => changes.add(false, "is now a prompt too"),
+        _ => {}
+    }
+    for path in old
+        .files
+        .keys()
+        .filter(|path| !new.files.contains_key(*path))
+    {
+        changes.add(false, format!("the file `{path}` was removed"));
+    }
+    for (path, hash) in &new.files {
+        match old.files.get(path) {
+            None => changes.add(false, format!("the file `{path}` was added")),
+            Some(old) if old != hash => changes.add(false, format!("the file `{path}` changed")),
+            Some(_) => {}
+        }
+    }
 }
 
 /// Pairs examples by their arguments, so that adding one does not make the later ones differ.

@@ -40,6 +40,11 @@ impl Writer {
         self.string("descriptor_hash", Some(&prompt.descriptor_hash));
         self.string("revision", prompt.revision.as_ref());
         self.string("included_hash", prompt.included_hash.as_ref());
+        self.string("skill", prompt.skill.as_ref());
+        self.flag("is_only_skill", prompt.is_only_skill);
+        for (path, hash) in &prompt.files {
+            self.string(&format!("files.{}", key(path)), Some(hash));
+        }
         for argument in &prompt.arguments {
             self.argument(table, argument);
         }

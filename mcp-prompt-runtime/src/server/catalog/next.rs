@@ -139,6 +139,15 @@ impl Merge<'_> {
                 self.problems.push(name_taken(name, &alias.prompt, holder));
             }
         }
+        for pair in snapshot.skills_by_root.windows(2) {
+            if let [a, b] = pair
+                && a.skill_root() == b.skill_root()
+            {
+                // Both are named, so that a directory can tell which file to leave out.
+                let problems = [(a, b), (b, a)].map(|(a, b)| name_taken(a.skill_root(), a, b));
+                self.problems.extend(problems);
+            }
+        }
         Error::unless_empty(self.problems)?;
         Ok(snapshot)
     }

@@ -26,11 +26,15 @@ pub(super) type Wordings = HashMap<String, Vec<Wording>>;
 pub(crate) struct Snapshot {
     prompts: SortedPrompts,
     tools: SortedPrompts,
+    skills: SortedPrompts,
+    resources: SortedPrompts,
+    /// The skills again, sorted by URI.
+    pub(crate) skills_by_root: Vec<Arc<Prompt>>,
     /// Sorted by alias.
     pub(super) aliases: Vec<Alias>,
     /// Kept so that a prompt's replacement gets the deployment's wording too.
     pub(super) wordings: Arc<Wordings>,
-    /// Whether any prompt has `scopes` or `visible`.
+    /// Whether any prompt has `scopes` or `visible`, or is only a skill.
     pub(crate) has_restrictions: bool,
 }
 
@@ -64,7 +68,10 @@ impl Snapshot {
         };
         // One pass, since reaching each prompt in memory is most of what an update costs.
         for prompt in &prompts {
-            snapshot.has_restrictions |= prompt.is_restricted();
+            snapshot.has_restrictions |= prompt.is_restricted() || prompt.is_only_skill();
+            if prompt.as_skill().is_some() {
+                snapshot.skills.prompts.push(prompt.clone());
+            }
             if rules.is_tool(prompt) {
                 snapshot.tools.prompts.push(prompt.clone());
             }
@@ -74,6 +81,9 @@ impl Snapshot {
             }
         }
         snapshot.aliases.sort_by(|a, b| a.name().cmp(b.name()));
+        snapshot.resources.prompts = snapshot.skills.prompts.clone();
+        snapshot.skills_by_root = snapshot.skills.prompts.clone();
+        (snapshot.skills_by_root).sort_by(|a, b| a.skill_root().cmp(b.skill_root()));
         snapshot.prompts.prompts = prompts;
         snapshot
     }
@@ -130,6 +140,8 @@ impl Snapshot {
         match listing {
             Listing::Prompts => &self.prompts,
             Listing::Tools => &self.tools,
+            Listing::Skills => &self.skills,
+            Listing::Resources => &self.resources,
         }
     }
 }

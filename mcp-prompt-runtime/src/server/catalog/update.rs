@@ -79,6 +79,12 @@ impl Update {
         Self(prompts.map(Step::Add).collect())
     }
 
+    /// Like [`add`](Self::add), for a prompt that its source keeps too.
+    #[cfg(feature = "files")]
+    pub(crate) fn add_shared(self, prompt: Arc<Prompt>) -> Self {
+        self.then(Step::Add(prompt))
+    }
+
     fn then(mut self, step: Step) -> Self {
         self.0.push(step);
         self

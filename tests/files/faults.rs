@@ -1,0 +1,65 @@
+//! Bad files, bad directories and limits.
+
+use crate::*;
+
+#[test]
+fn a_directory_that_cannot_be_read_fails_the_build() {
+    let folder = Folder::with(&[("file.md", "x")]);
+    for path in ["missing", "file.md"] {
+        let error = builder().directory(folder.at(path)).build().unwrap_err();
+        assert!(error.to_string().contains(path), "{error}");
+    }
+}
+
+#[tokio::test]
+async fn a_bad_file_is_left_out_and_the_others_are_served() {
+    let aliased = (1..12).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}, *a{0}]\n", n - 1));
+    let aliased = format!("---\na0: &a0 x\n{}---\nx", aliased.collect::<String>());
+    let folder = Folder::with(&[
+        ("good.md", "x"),
+        ("empty.md", " \n"),
+        ("huge.md", &"x".repeat((4 << 20) + 1)),
+        ("aliased.md", &aliased.replace("a11", "tags")),
+        (
+            "nested.md",
+            &format!("---\ntags: {}\n---\nx", "[".repeat(9999)),
+        ),
+        (&("d/".repeat(33) + "deep.md"), "x"),
+    ]);
+    folder.write("latin.md", b"One\nCaf\xe9");
+    let server = folder.server();
+    assert_eq!(names(&server), ["good"]);
+    let findings = folder.findings(&server).await;
+    assert_has(&findings, &["empty.md:1", "no text"]);
+    assert_has(&findings, &["huge.md", "4 MiB"]);
+    assert_has(&findings, &["latin.md", "line 2 is not UTF-8"]);
+    assert_has(&findings, &["32 folders deep"]);
+    assert_eq!(findings.len(), 6, "{findings:#?}");
+}
+
+#[tokio::test]
+async fn a_file_that_the_servers_settings_refuse_is_left_out_too() {
+    let folder = Folder::with(&[
+        ("good.md", "---\ntags: [tool]\n---\nx"),
+        ("no tool.md", "---\ntags: [tool]\n---\nx"),
+        ("private.md", "---\nscopes: [admin]\n---\nx"),
+    ]);
+    let server = folder
+        .builder()
+        .tools("tool")
+        .public_list()
+        .build()
+        .unwrap();
+    assert_eq!(names(&with_scope(&server, "admin")), ["good"]);
+    let findings = folder.findings(&server).await;
+    assert_has(&findings, &["no tool.md", "a tool's name"]);
+    assert_has(&findings, &["private.md", "public_list"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn only_regular_files_are_opened() {
+    let folder = Folder::with(&[("good.md", "x"), ("folder.md/inner.md", "x")]);
+    let _socket = std::os::unix::net::UnixListener::bind(folder.at("socket.md")).unwrap();
+    assert_eq!(names(&folder.server()), ["folder.md.inner", "good"]);
+}
