@@ -1,10 +1,12 @@
-//! Deciding, from how long a plain function has taken so far, where it may run.
+//! Deciding, from how a function has run so far, where it runs next.
 //!
 //! Running inline is ten times cheaper than going to another thread, but holds up every other
-//! request meanwhile. So a function has to earn it.
+//! request meanwhile. So a plain function has to earn it.
 
 use std::{
-    sync::atomic::{AtomicI32, Ordering::Relaxed},
+    future::poll_fn,
+    pin::Pin,
+    sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed},
     time::Duration,
 };
 
@@ -32,10 +34,12 @@ pub(crate) enum Place {
     Background,
 }
 
-/// The record of one plain function's runs.
+/// The record of one function's runs.
 #[derive(Default)]
 pub(crate) struct Pace {
     score: AtomicI32,
+    /// For an async function: whether its last run had to wait for something.
+    waited: AtomicBool,
 }
 
 impl Pace {
@@ -60,6 +64,24 @@ impl Pace {
         self.change(|score| score.min(DOUBTED));
     }
 
+    pub(crate) fn waited(&self) -> bool {
+        self.waited.load(Relaxed)
+    }
+
+    /// Runs an async function, and notes whether it had to wait.
+    pub(crate) async fn observe<F: Future + Unpin>(&self, mut work: F) -> F::Output {
+        let mut waited = false;
+        poll_fn(|cx| {
+            let polled = Pin::new(&mut work).poll(cx);
+            waited |= polled.is_pending();
+            if waited != self.waited() {
+                self.waited.store(waited, Relaxed);
+            }
+            polled
+        })
+        .await
+    }
+
     fn change(&self, next: impl Fn(i32) -> i32) {
         // Writing only a changed score keeps cores from contending for a proven function's.
         let _ = self.score.fetch_update(Relaxed, Relaxed, |score| {
@@ -70,9 +92,9 @@ impl Pace {
     }
 }
 
+/// A copy starts afresh.
 impl Clone for Pace {
     fn clone(&self) -> Self {
-        let score = AtomicI32::new(self.score.load(Relaxed));
-        Self { score }
+        Self::default()
     }
 }

@@ -83,7 +83,7 @@ impl Exchange<'_> {
             .server
             .completion(prompt, (argument, typed), others, traceparent);
         Ok(
-            replier.now_or_later(out, Started::new(work), |replier, out, completed| {
+            replier.now_or_later(out, Started::new(work, false), |replier, out, completed| {
                 match completed {
                     Ok(completion) => replier.envelope.completion(out, &completion),
                     Err(error) => return replier.error(out, error),

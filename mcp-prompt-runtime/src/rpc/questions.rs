@@ -55,10 +55,12 @@ impl Exchange<'_> {
                 outbox,
                 bytes,
             };
-            return Ok(Started::new(async move {
+            let is_likely_to_wait = request.is_likely_to_wait();
+            let conversation = async move {
                 let rendered = request.run_asking(|questions| asker.ask(questions)).await;
                 rendered.map(Outcome::Rendered)
-            }));
+            };
+            return Ok(Started::new(conversation, is_likely_to_wait));
         }
         Ok(start_unattended(
             request.supporting(InputSupport::default()),

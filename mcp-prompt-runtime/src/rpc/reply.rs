@@ -53,8 +53,15 @@ pub(super) enum Started<T> {
 impl<T> Started<T> {
     /// Work that is done is dropped here, so that a large reply can reuse its arguments' memory.
     #[inline]
-    pub(super) fn new(work: impl Future<Output = T> + Send + 'static) -> Self {
+    pub(super) fn new(
+        work: impl Future<Output = T> + Send + 'static,
+        is_likely_to_wait: bool,
+    ) -> Self {
         let mut work = Box::pin(work);
+        // From a transport's own thread, each timer or socket that it touched would wake a worker.
+        if is_likely_to_wait {
+            return Self::Waiting(work);
+        }
         // Whoever takes a `Later` polls it again at once, with a real waker.
         match work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(output) => Self::Done(output),

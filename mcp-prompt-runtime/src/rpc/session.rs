@@ -48,10 +48,12 @@ impl Session {
         drop(requests);
         let future = Box::pin(async move {
             let _session = self;
+            // The work first, so that even one that is cancelled at once has begun, and is audited.
             tokio::select! {
                 biased;
-                Ok(()) = cancelled => None,
                 reply = later.future => reply,
+                // Work that uses up its task's budget must not hide this.
+                Ok(()) = tokio::task::unconstrained(cancelled) => None,
             }
         });
         Later { future, ..later }

@@ -145,12 +145,15 @@ pub(super) async fn read_requests(
                 }
             };
             // A stream waits only for requests of its own, so that no other can freeze it.
-            let may_start = || load.has_room(message.len()) || Arc::strong_count(&in_flight) == 1;
+            let is_idle = || Arc::strong_count(&in_flight) == 1;
+            let may_start = || is_idle() || load.has_room(message.len());
             if !may_start() && message::may_start_work(message) {
                 output.send(&mut out).await?;
                 load.until(may_start).await;
             }
-            backlog.until_within_limit().await;
+            if !is_idle() {
+                backlog.until_within_limit().await;
+            }
             match Exchange::answer(server, &mut peer, message, &mut out) {
                 Reply::None => {}
                 Reply::Written(_) => out.push(b'\n'),

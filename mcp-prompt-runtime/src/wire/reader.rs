@@ -24,7 +24,7 @@ macro_rules! fields {
             let mut key = $reader.json.known_object()?;
             while let Some(name) = key {
                 match name {
-                    $($key => _ = $read,)*
+                    $($key => { $read; })*
                     _ => $reader.json.next_skip()?,
                 }
                 key = $reader.json.next_key()?;
