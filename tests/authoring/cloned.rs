@@ -77,3 +77,12 @@ async fn a_hook_finds_the_other_arguments_by_name() {
     let found = complete(&server, "copy", "city", "", &[("country", "peru")]).await;
     assert_eq!(found, [r#"Some("peru") None"#]);
 }
+
+#[test]
+fn a_check_of_str_needs_a_text_argument() {
+    let parsed = Argument::parsed::<String>("v").with_check(is_lower);
+    let prompt = Prompt::builder("p").argument(parsed).render(|_| "");
+    let builder = Server::builder("test", "1").without_registered();
+    let error = builder.prompt(prompt).build().unwrap_err().to_string();
+    assert!(error.contains("has a check for `str`"), "{error}");
+}

@@ -103,7 +103,7 @@ macro_rules! greeting {
 }
 greeting!(Greeter<char>, wave { "o/" }, fn usual() -> u8 { 7 });
 
-mod with_only_prompts_imported {
+mod without_the_import {
     struct Stateless;
 
     #[mcp_prompt::prompts]

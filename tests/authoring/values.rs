@@ -1,6 +1,11 @@
 //! Single values as people type them.
 
-use std::{borrow::Cow, net::IpAddr, path::PathBuf};
+use std::{
+    borrow::Cow,
+    net::IpAddr,
+    path::PathBuf,
+    sync::atomic::{AtomicUsize, Ordering},
+};
 
 use mcp_prompt::{Choice, prompt};
 
@@ -421,4 +426,26 @@ async fn null_means_not_given_unless_it_is_a_value() {
         accepts(&server, name, &[("null", expected)]).await;
     }
     refuses(&server, "integer", &["null"], "must be a whole number").await;
+}
+
+static CHECKED_AT: AtomicUsize = AtomicUsize::new(0);
+
+fn note_address(text: &str) -> Result<(), String> {
+    CHECKED_AT.store(text.as_ptr().addr(), Ordering::Relaxed);
+    Ok(())
+}
+
+#[prompt]
+fn addresses(#[arg(validate = note_address)] a: &str, b: Vec<&str>) -> String {
+    let from_a = |text: &str| text.as_ptr().addr().wrapping_sub(a.as_ptr().addr());
+    let is_checked_in_place = CHECKED_AT.load(Ordering::Relaxed) == a.as_ptr().addr();
+    format!("{is_checked_in_place} {} {}", from_a(b[0]), from_a(b[1]))
+}
+
+#[tokio::test]
+async fn borrowed_text_is_not_copied() {
+    // The request's names and values lie end to end: `axby,z`.
+    let sent = [("a", "x"), ("b", "y,z")];
+    let text = get(&serve(module_path!()), "addresses", &sent).await;
+    assert_eq!(text.unwrap(), "true 2 4");
 }

@@ -22,14 +22,6 @@ pub struct Owner {
     pub krate: TokenStream,
 }
 
-/// What the members add after the `impl`.
-#[derive(Default)]
-struct Expansion {
-    items: TokenStream,
-    /// One is marked `#[prompt]`, without a path.
-    has_bare_attribute: bool,
-}
-
 pub fn expand(keys: TokenStream, item: TokenStream) -> TokenStream {
     let mut mistakes = Mistakes::default();
     let krate = Keys::parse(keys, &[CRATE], &mut mistakes).krate(&mut mistakes);
@@ -43,22 +35,24 @@ pub fn expand(keys: TokenStream, item: TokenStream) -> TokenStream {
     };
     let header: TokenStream = header.into_iter().collect();
     let owner = mistakes.note(own_type.parse2(header.clone()));
-    let owner = owner.map(|ty| Owner {
-        ty,
-        krate: krate.clone(),
-    });
+    let owner = owner.map(|ty| Owner { ty, krate });
 
-    let (mut members, mut expansion) = (TokenStream::new(), Expansion::default());
+    let (mut members, mut registrations) = (TokenStream::new(), TokenStream::new());
     for member in split(block.stream()) {
-        members.extend(expand_member(member, owner.as_ref(), &mut expansion));
+        members.extend(expand_member(member, owner.as_ref(), &mut registrations));
     }
     let mut members = Group::new(Delimiter::Brace, members);
     members.set_span(block.span());
-    let import = expansion
-        .has_bare_attribute
-        .then(|| count_import_as_used(&krate));
-    let items = expansion.items;
-    quote!(#mistakes #header #members #items #import)
+    // `#[prompt]` is removed from the methods, so rustc would call its import unused. This `use`
+    // names it; the function is there so that the `use` also compiles without that import.
+    let import = quote! {
+        #[allow(dead_code, unused_imports)]
+        const _: () = {
+            fn prompt() {}
+            use prompt as _;
+        };
+    };
+    quote!(#mistakes #header #members #registrations #import)
 }
 
 /// The type of an inherent `impl` that is not generic.
@@ -133,7 +127,7 @@ fn is_prompt(attribute: &Attribute) -> bool {
 fn expand_member(
     member: TokenStream,
     owner: Option<&Owner>,
-    expansion: &mut Expansion,
+    registrations: &mut TokenStream,
 ) -> TokenStream {
     let cut = |input: ParseStream<'_>| {
         let attributes = input.call(Attribute::parse_outer)?;
@@ -147,15 +141,11 @@ fn expand_member(
     if !outcomes.iter().flatten().any(is_prompt) {
         return member;
     }
-    expansion.has_bare_attribute |= outcomes
-        .iter()
-        .flatten()
-        .any(|one| one.path().is_ident("prompt"));
     let others = conditional::without(&attributes, is_prompt);
     let mut function = match function {
         Ok(function) => function,
         Err(error) => {
-            expansion.items.extend(error.into_compile_error());
+            registrations.extend(error.into_compile_error());
             return quote!(#(#others)* #rest);
         }
     };
@@ -176,7 +166,7 @@ fn expand_member(
         let cfgs: Vec<_> = attributes
             .filter(|one| one.path().is_ident("cfg"))
             .collect();
-        expansion.items.extend(match cfgs.is_empty() {
+        registrations.extend(match cfgs.is_empty() {
             true => items,
             false => quote!(#(#cfgs)* const _: () = { #items };),
         });
@@ -184,19 +174,4 @@ fn expand_member(
     }
     function.attributes = others;
     function.without_our_attributes(used_elsewhere.as_deref())
-}
-
-/// `#[prompt]` is removed from the methods, so rustc would call its import unused. This names it
-/// if the module has imported it, and falls back to the crate's own if not.
-fn count_import_as_used(krate: &TokenStream) -> TokenStream {
-    quote! {
-        #[allow(unused_imports, clippy::wildcard_imports)]
-        const _: () = {
-            use #krate::prompt;
-            {
-                use self::*;
-                use prompt as _;
-            }
-        };
-    }
 }

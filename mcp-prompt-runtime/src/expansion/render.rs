@@ -3,7 +3,7 @@
 use std::{future, sync::Arc};
 
 use crate::model::{
-    arguments::Hook,
+    arguments::{Hook, HookFn},
     completion::Suggestions,
     content::Rendered,
     error::PromptError,
@@ -13,7 +13,6 @@ use crate::model::{
 /// A future, unless reading its parameters failed.
 type Started<'a, T> = Result<BoxFuture<'a, Result<T, PromptError>>, PromptError>;
 type StartFn = dyn Fn(Call<'_>) -> Started<'_, Rendered> + Send + Sync;
-type HookFn = dyn Fn(Call<'_>, &str, &mut Suggestions) -> Result<(), PromptError> + Send + Sync;
 type StartHookFn =
     dyn for<'a> Fn(Call<'a>, &'a str, &'a mut Suggestions) -> Started<'a, ()> + Send + Sync;
 

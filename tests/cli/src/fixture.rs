@@ -3,6 +3,7 @@
 mod draft;
 mod edited;
 mod generated;
+mod limited;
 
 use std::process::ExitCode;
 

@@ -207,7 +207,9 @@ impl Argument {
         check: impl Fn(&T) -> Result<(), E> + Send + Sync + 'static,
     ) -> Self {
         let ((own, _), given) = (self.parser.value_type(), TypeId::of::<T>());
-        if given != own && (own, given) != (TypeId::of::<String>(), TypeId::of::<str>()) {
+        let is_text = own == TypeId::of::<String>()
+            && matches!(self.format, Format::Text | Format::Choice(_));
+        if given != own && !(is_text && given == TypeId::of::<str>()) {
             let given = type_name::<T>();
             return self.with_problem(format!("has a check for `{given}`, which is not its type"));
         }

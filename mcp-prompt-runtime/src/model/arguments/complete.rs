@@ -11,7 +11,7 @@ use crate::model::{
 /// Each suggestion for a list repeats the items before it, so a long list gets none.
 const LONGEST_LIST: usize = 4 << 10;
 
-type HookFn = dyn Fn(Call<'_>, &str, &mut Suggestions) -> Result<(), PromptError> + Send + Sync;
+pub type HookFn = dyn Fn(Call<'_>, &str, &mut Suggestions) -> Result<(), PromptError> + Send + Sync;
 type AsyncHookFn = dyn for<'a> Fn(Call<'a>, &'a str, &'a mut Suggestions) -> BoxFuture<'a, Result<(), PromptError>>
     + Send
     + Sync;

@@ -21,7 +21,7 @@ pub use argument::Argument;
 pub(crate) use argument::DefaultValue;
 pub use builder::author_error;
 pub use call::{BoxFuture, Call};
-pub(crate) use complete::Hook;
+pub(crate) use complete::{Hook, HookFn};
 pub(crate) use format::Format;
 pub use input::Input;
 pub(crate) use json_schema::input_schema;

@@ -15,10 +15,8 @@ pub enum Number {
     Negative(i128),
     /// Any other integer.
     Natural(u128),
-    /// An `f32`. Widened to `f64`, 0.1 would no longer equal 0.1.
-    Single(f32),
-    /// An `f64`.
-    Double(f64),
+    /// An `f32` or `f64`.
+    Float(f64),
 }
 
 impl Number {
@@ -26,13 +24,12 @@ impl Number {
         match self {
             Self::Negative(number) => number as f64,
             Self::Natural(number) => number as f64,
-            Self::Single(number) => number.into(),
-            Self::Double(number) => number,
+            Self::Float(number) => number,
         }
     }
 
     pub(super) fn from_json(number: &serde_json::Number) -> Self {
-        let float = || Self::Double(number.as_f64().unwrap_or(f64::NAN));
+        let float = || Self::Float(number.as_f64().unwrap_or(f64::NAN));
         number.as_i128().map_or_else(float, Self::from)
     }
 }
@@ -42,8 +39,6 @@ impl PartialOrd for Number {
         match (*self, *other) {
             (Self::Natural(a), Self::Natural(b)) => a.partial_cmp(&b),
             (Self::Negative(a), Self::Negative(b)) => a.partial_cmp(&b),
-            (Self::Single(a), b) => a.partial_cmp(&(b.as_f64() as f32)),
-            (a, Self::Single(b)) => (a.as_f64() as f32).partial_cmp(&b),
             (a, b) => a.as_f64().partial_cmp(&b.as_f64()),
         }
     }
@@ -60,8 +55,7 @@ impl fmt::Display for Number {
         match self {
             Self::Negative(number) => number.fmt(f),
             Self::Natural(number) => number.fmt(f),
-            Self::Single(number) => number.fmt(f),
-            Self::Double(number) => number.fmt(f),
+            Self::Float(number) => number.fmt(f),
         }
     }
 }

@@ -44,6 +44,8 @@ pub(super) struct LockedPrompt {
     pub(super) icons: Option<Json>,
     pub(super) meta: Option<Json>,
     pub(super) definitions: Option<Json>,
+    /// It has JSON arguments, whose schemas here hold their limits.
+    pub(super) has_json_limits: bool,
     pub(super) descriptor_hash: String,
     pub(super) revision: Option<String>,
     pub(super) included_hash: Option<String>,
@@ -138,7 +140,7 @@ impl TryFrom<String> for Json {
 
 impl Json {
     /// With sorted keys, whether or not some crate turns on serde_json's `preserve_order`.
-    fn of(mut value: Value) -> Self {
+    pub(super) fn of(mut value: Value) -> Self {
         value.sort_all_objects();
         Self(value.to_string())
     }
@@ -158,6 +160,10 @@ impl Lock {
     pub(super) fn narrow_to(&mut self, old: &Self) -> Vec<String> {
         let mut notes = Vec::new();
         for (name, prompt) in &mut self.prompts {
+            if let Some(old) = old.prompts.get(name).filter(|old| !old.has_json_limits) {
+                prompt.has_json_limits = false;
+                super::unlimited::ignore_limits(prompt, old);
+            }
             let is_unrecorded = old
                 .prompts
                 .get(name)
@@ -252,6 +258,10 @@ fn prompt(runs: &PromptRuns) -> LockedPrompt {
         icons,
         meta: Json::unless_empty(prompt.meta()),
         definitions,
+        has_json_limits: prompt
+            .arguments()
+            .iter()
+            .any(|one| ValueType::of(one).is_json()),
         descriptor_hash: hash(descriptor.as_bytes()),
         revision: prompt.revision().map(str::to_owned),
         included_hash: (!included.is_empty()).then(|| hash(included.as_bytes())),

@@ -5,6 +5,7 @@ mod drift;
 mod file;
 mod report;
 mod signature;
+mod unlimited;
 mod value_type;
 mod write;
 

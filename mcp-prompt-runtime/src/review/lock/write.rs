@@ -33,6 +33,7 @@ impl Writer {
         self.names("scopes", &prompt.scopes);
         self.flag("has_visibility_rule", prompt.has_visibility_rule);
         self.flag("is_tool", prompt.is_tool);
+        self.flag("has_json_limits", prompt.has_json_limits);
         self.json("tool_annotations", prompt.tool_annotations.as_ref());
         self.json("icons", prompt.icons.as_ref());
         self.json("meta", prompt.meta.as_ref());

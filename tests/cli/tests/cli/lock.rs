@@ -239,10 +239,26 @@ fn random_damage_is_read_or_refused_at_a_line() {
 /// The files in `locks` were written by the first release, and are never written again.
 #[test]
 fn files_of_the_first_release_show_no_change() {
-    for catalog in ["asking", "before", "guarded", "hosts"] {
+    for catalog in ["asking", "before", "guarded", "hosts", "limited"] {
         let path = format!("{}/locks/{catalog}.lock", env!("CARGO_MANIFEST_DIR"));
         fixture(catalog, CHECK).args(["--path", &path]).run().ok();
     }
+}
+
+#[test]
+fn a_new_limit_in_a_json_argument_is_a_change() {
+    let project = Project::locked("limited");
+    let path = project.folder.path().join("prompts.lock");
+    let unlimited = fs::read_to_string(&path)
+        .unwrap()
+        .replace(r#""maximum":72,"#, "");
+    fs::write(&path, unlimited).unwrap();
+    let ended = project.run("limited", CHECK);
+    assert_eq!(ended.status, 1);
+    assert_has(
+        &(ended.stdout + &ended.stderr),
+        &["the schema of `window` changed"],
+    );
 }
 
 #[test]

@@ -9,6 +9,8 @@ use crate::model::arguments::{
     tidy::unquoted,
 };
 
+const AMBIGUOUS_SEPARATOR: &str = "has a separator that is ambiguous: it could mark thousands or decimals; write the digits alone";
+
 /// The number in ASCII, without the spaces or underscores that group its digits.
 fn plain(input: Input<'_>) -> Result<Cow<'_, str>, String> {
     let (text, is_list) = (unquoted(input.text), input.argument.is_list);
@@ -56,63 +58,49 @@ pub(crate) fn could_be_thousands(before: &str, after: &str) -> bool {
     is_digits(before) && before.len() <= 3 && !before.starts_with('0') && group == 3
 }
 
-/// Reads a whole number within the argument's range and the `limits` of its type.
-fn integer<T: TryFrom<u128> + TryFrom<i128>>(input: Input<'_>, limits: Range) -> Result<T, String> {
-    let number = match input.text.parse::<u64>() {
-        Ok(number) => Some(Number::Natural(number.into())),
-        Err(_) => loose_integer(&plain(input)?, input)?,
+/// Reads a whole number within the argument's range. `limits` are those of its type.
+fn integer<T: FromStr + Copy + Into<Number>>(input: Input<'_>, limits: Range) -> Result<T, String> {
+    let number = match input.text.parse() {
+        Ok(number) => Some(number),
+        Err(_) => whole_part(&plain(input)?, input)?.parse().ok(),
     };
-    let value = match number.filter(|&number| limits.contains(number) && in_range(number, input)) {
-        Some(Number::Natural(number)) => T::try_from(number).ok(),
-        Some(Number::Negative(number)) => T::try_from(number).ok(),
-        _ => None,
-    };
-    value.ok_or_else(|| {
-        format!(
-            "must be a whole number {}",
-            input.argument.range_within(limits)
-        )
-    })
+    number
+        .filter(|&number| in_range(number, input))
+        .ok_or_else(|| {
+            let allowed = input.argument.range_within(limits);
+            format!("must be a whole number {allowed}")
+        })
 }
 
-fn in_range(number: Number, input: Input<'_>) -> bool {
-    let range = input.argument.options().range;
-    range.is_none_or(|range| range.contains(number))
-}
-
-/// Reads `+5`, `5.0` and the like. `None` is a whole number too large for any type.
-fn loose_integer(text: &str, input: Input<'_>) -> Result<Option<Number>, String> {
-    let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let (whole, rest) = digits.split_once(['.', ',']).unwrap_or((digits, "0"));
-    if could_be_thousands(whole, rest) {
-        return Err(
-            "has a separator that is ambiguous: it could mark thousands or decimals; \
-                    write the digits alone"
-                .to_owned(),
-        );
+/// The sign and digits of a whole number that may be written as `5.0`.
+fn whole_part<'a>(text: &'a str, input: Input<'_>) -> Result<&'a str, String> {
+    let (signed, fraction) = text.split_once(['.', ',']).unwrap_or((text, ""));
+    let digits = signed.strip_prefix(['+', '-']).unwrap_or(signed);
+    if could_be_thousands(digits, fraction) {
+        return Err(AMBIGUOUS_SEPARATOR.to_owned());
     }
-    let has_no_fraction = rest.bytes().all(|byte| byte == b'0');
-    if !is_digits(whole) || !has_no_fraction || digits.contains(',') {
+    let is_zero = |digits: &str| digits.bytes().all(|byte| byte == b'0');
+    if !is_digits(digits) || !is_zero(fraction) || text.contains(',') {
         return Err(input.unexpected());
     }
-    Ok(match whole.parse::<u128>() {
-        Ok(size) if size > 0 && text.starts_with('-') => {
-            0i128.checked_sub_unsigned(size).map(Number::Negative)
-        }
-        size => size.ok().map(Number::Natural),
-    })
+    // An unsigned type refuses `-0`.
+    Ok(if is_zero(digits) { digits } else { signed })
 }
 
-fn float<T: FromStr + Copy + Into<Number>>(input: Input<'_>) -> Result<T, String> {
-    let is_allowed = |number: Number| number.as_f64().is_finite() && in_range(number, input);
+fn float<T: FromStr + Copy + Into<Number> + Into<f64>>(input: Input<'_>) -> Result<T, String> {
     let text = plain(input)?;
     match text.parse::<T>() {
-        Ok(number) if is_allowed(number.into()) => Ok(number),
+        Ok(number) if f64::is_finite(number.into()) && in_range(number, input) => Ok(number),
         Err(_) if text.contains(',') && text.contains(|c: char| c.is_ascii_digit()) => {
             Err("must use a point for decimals, and no comma".to_owned())
         }
         _ => Err(input.unexpected()),
     }
+}
+
+fn in_range(number: impl Into<Number>, input: Input<'_>) -> bool {
+    let range = input.argument.options().range;
+    range.is_none_or(|range| range.contains(number.into()))
 }
 
 /// A type whose range can be given in numbers of type `N`.
@@ -124,18 +112,20 @@ fn float<T: FromStr + Copy + Into<Number>>(input: Input<'_>) -> Result<T, String
 pub trait Ranged<N> {}
 
 macro_rules! integers {
-    ($($integer:ty),*) => {$(
+    ($($integer:ty),*) => { $(integers!($integer as $integer, Unquoted);)* };
+    ($integer:ty as $primitive:ty, $literal:ty) => {
         impl From<$integer> for Number {
             fn from(number: $integer) -> Self {
+                let number = <$primitive>::from(number);
                 u128::try_from(number).map_or(Self::Negative(number as i128), Self::Natural)
             }
         }
 
         #[diagnostic::do_not_recommend]
-        impl Ranged<$integer> for $integer {}
+        impl Ranged<$primitive> for $integer {}
 
         impl Scalar for $integer {
-            type Literal = Unquoted;
+            type Literal = $literal;
 
             fn argument(name: String) -> Argument {
                 let limits = || Range::new(&(Self::MIN..=Self::MAX));
@@ -143,39 +133,28 @@ macro_rules! integers {
                 Argument::with_parser(name, Format::Integer(limits), read)
             }
         }
-    )*};
+    };
+    (nonzero $($integer:ty),*) => { $(integers!(NonZero<$integer> as $integer, Quoted);)* };
 }
-integers!(
-    u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize
-);
+integers!(u8, u16, u32, u64, u128, usize);
+integers!(i8, i16, i32, i64, i128, isize);
+integers!(nonzero u8, u16, u32, u64, u128, usize);
 
-macro_rules! positive_integers {
-    ($($integer:ty),*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl Ranged<$integer> for NonZero<$integer> {}
-
-        impl Scalar for NonZero<$integer> {
-            type Literal = Quoted;
-
-            fn argument(name: String) -> Argument {
-                let limits = || Range::new(&(1..=<$integer>::MAX));
-                Argument::with_parser(name, Format::Integer(limits), move |input| {
-                    Self::new(integer(input, limits())?).ok_or_else(|| input.unexpected())
-                })
-            }
-        }
-    )*};
+impl From<f64> for Number {
+    fn from(number: f64) -> Self {
+        Self::Float(number)
+    }
 }
-positive_integers!(u8, u16, u32, u64, u128, usize);
+
+impl From<f32> for Number {
+    // By its digits, since `0.1f32` widened bit for bit is more than 0.1.
+    fn from(number: f32) -> Self {
+        Self::Float(number.to_string().parse().unwrap_or(f64::NAN))
+    }
+}
 
 macro_rules! floats {
-    ($($float:ty => $variant:ident),*) => {$(
-        impl From<$float> for Number {
-            fn from(number: $float) -> Self {
-                Self::$variant(number)
-            }
-        }
-
+    ($($float:ty),*) => {$(
         #[diagnostic::do_not_recommend]
         impl Ranged<$float> for $float {}
 
@@ -192,4 +171,4 @@ macro_rules! floats {
         }
     )*};
 }
-floats!(f32 => Single, f64 => Double);
+floats!(f32, f64);
