@@ -96,6 +96,18 @@ async fn json_or_bare_text() {
     assert_eq!(get(&server, "depth", &[]).await.unwrap(), "Normal");
 }
 
+#[prompt]
+fn readings(#[arg(serde)] v: Vec<Option<u8>>) -> String {
+    format!("{v:?}")
+}
+
+#[tokio::test]
+async fn a_list_keeps_a_null_that_its_items_take() {
+    let server = serve(module_path!());
+    accepts(&server, "readings", &[("[null, 2]", "[None, Some(2)]")]).await;
+    accepts(&server, "windows", &[(r#"[null, {"hours": 1}]"#, "1")]).await;
+}
+
 #[tokio::test]
 async fn refusals_say_what_was_expected() {
     let server = serve(module_path!());

@@ -126,7 +126,7 @@ fn array<'a>(text: &'a str, input: Input<'_>) -> Result<Option<Vec<Cow<'a, str>>
     let mut items = Vec::with_capacity(elements.len());
     for element in elements.into_iter().map(RawValue::get) {
         let item = match element {
-            "null" => continue,
+            "null" if !matches!(format, Format::Json(json) if json.takes_null) => continue,
             _ if matches!(format, Format::Json(_)) || !element.starts_with('"') => element.into(),
             _ if !element.contains('\\') => element.trim_matches('"').into(),
             _ => {

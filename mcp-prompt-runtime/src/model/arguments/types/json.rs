@@ -21,6 +21,8 @@ pub struct JsonFormat {
     /// With `$defs`, if the type is recursive.
     pub(crate) schema: Value,
     pub(crate) variants: Vec<Variant>,
+    /// `null` is one of its values, so a list keeps it.
+    pub(crate) takes_null: bool,
 }
 
 impl Argument {
@@ -46,7 +48,7 @@ impl Argument {
     }
 
     fn json_with_schema<T: DeserializeOwned + 'static>(name: String, schema: Value) -> Self {
-        let format = JsonFormat::new(schema.clone(), SerdeNames::of::<T>().variants);
+        let format = JsonFormat::of::<T>(schema.clone());
         let format = Format::Json(Arc::new(format));
         match Constraints::new(schema) {
             Ok(limits) => Self::with_parser(name, format, move |input| read::<T>(input, &limits)),
@@ -95,15 +97,16 @@ fn read<T: DeserializeOwned>(input: Input<'_>, limits: &Constraints) -> Result<T
 }
 
 impl JsonFormat {
-    fn new(schema: Value, declared_variants: &[&str]) -> Self {
+    fn of<T: DeserializeOwned>(schema: Value) -> Self {
         let schema = with_single_types(schema);
-        let Some(names) = string_choices(&schema, declared_variants) else {
-            let variants = Vec::new();
-            return Self { schema, variants };
-        };
+        let names = string_choices(&schema, SerdeNames::of::<T>().variants);
         Self {
-            schema: json!({"type": "string", "enum": names}),
-            variants: names.into_iter().map(Variant::new).collect(),
+            variants: names.iter().flatten().copied().map(Variant::new).collect(),
+            schema: match names {
+                Some(names) => json!({"type": "string", "enum": names}),
+                None => schema,
+            },
+            takes_null: T::deserialize(Value::Null).is_ok(),
         }
     }
 
