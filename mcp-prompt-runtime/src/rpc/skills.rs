@@ -44,7 +44,7 @@ impl Exchange<'_> {
         }
         let work = (self.server).start_read(required(uri, "uri")?, self.traceparent(params));
         Ok(
-            replier.now_or_later(out, Started::new(work), |replier, out, read| {
+            replier.now_or_later(out, Started::new(work, false), |replier, out, read| {
                 match read {
                     Ok(content) => replier.envelope.resource(out, &content, UNCACHED),
                     Err(error) => return replier.error(out, error),
