@@ -19,8 +19,10 @@ pub(super) struct LetterPairs(u128);
 impl LetterPairs {
     pub(super) fn of(name: &str) -> Self {
         let (mut bits, mut previous) = (0, 0);
-        for letter in spelling::folded_letters(spelling::clipped(name)).chain(['\0']) {
-            let pair = (previous << 16) ^ u32::from(letter);
+        // Bytes are near enough for a shortlist, and far quicker than folding characters.
+        let letters = name.bytes().filter(|byte| !b"-_ ".contains(byte));
+        for letter in letters.map(|byte| byte.to_ascii_lowercase()).chain([0]) {
+            let pair = (previous << 8) | u32::from(letter);
             // Fibonacci hashing, down to the seven bits that number a `u128`'s.
             bits |= 1 << (pair.wrapping_mul(0x9e37_79b9) >> 25);
             previous = u32::from(letter);
@@ -41,7 +43,7 @@ pub(super) fn nearest<'a>(
     pairs: &[LetterPairs],
     is_eligible: impl Fn(&Prompt) -> bool,
 ) -> Option<&'a str> {
-    let typed_pairs = LetterPairs::of(typed);
+    let typed_pairs = LetterPairs::of(spelling::clipped(typed));
     let mut shortlist = BinaryHeap::new();
     let mut to_beat = u32::MAX;
     for (at, pairs) in pairs.iter().enumerate() {
