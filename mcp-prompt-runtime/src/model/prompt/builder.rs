@@ -2,9 +2,7 @@ use std::{fmt, future, sync::Arc, time::Duration};
 
 use serde_json::Value;
 
-use super::{
-    BoxFuture, Call, Example, Icon, Location, Prompt, Render, ToolHints, definition::About,
-};
+use super::{BoxFuture, Call, Example, Icon, Location, Prompt, Render, ToolHints, about::About};
 use crate::model::{
     arguments::Argument,
     content::IntoRendered,
@@ -23,29 +21,14 @@ impl Prompt {
         let caller = std::panic::Location::caller();
         PromptBuilder(About {
             name: name.into(),
-            aliases: Vec::new(),
-            title: None,
             description: None,
-            icons: Vec::new(),
-            meta: serde_json::Map::new(),
             arguments: Vec::new(),
-            examples: Vec::new(),
-            tags: Vec::new(),
-            scopes: Vec::new(),
-            visible: None,
-            tool_hints: ToolHints::default(),
-            timeout: None,
-            states: Vec::new(),
             location: Location {
                 file: caller.file(),
                 line: caller.line(),
                 module: "",
             },
-            revision: None,
-            is_revision_complete: false,
-            skill: None,
-            more_problems: None,
-            included: Vec::new(),
+            details: None,
         })
     }
 }
@@ -181,7 +164,8 @@ impl PromptBuilder {
     }
 
     pub(crate) fn finish(self, render: Render) -> Prompt {
-        let about = self.0;
+        let mut about = self.0;
+        about.arguments.shrink_to_fit();
         Prompt {
             about,
             render,

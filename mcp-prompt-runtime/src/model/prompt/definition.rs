@@ -1,20 +1,17 @@
 use std::{
-    any::TypeId,
     fmt,
     sync::{Arc, OnceLock},
-    time::Duration,
 };
 
 use serde_json::{Map, Value};
 
-use super::{BoxFuture, Call, Icon, ToolHints};
+use super::{BoxFuture, Call, Icon, ToolHints, about::About};
 use crate::{
     model::{
         arguments::{Argument, Values},
         content::Rendered,
-        context::{Context, Principal},
+        context::Context,
         error::PromptError,
-        skill::Skill,
     },
     pace::Pace,
 };
@@ -28,39 +25,6 @@ pub struct Prompt {
     pub(super) paces: OnceLock<Box<[Pace]>>,
 }
 
-/// Everything about a prompt but its code.
-#[derive(Clone)]
-pub(crate) struct About {
-    pub(crate) name: String,
-    pub(crate) aliases: Vec<String>,
-    pub(crate) title: Option<String>,
-    pub(crate) description: Option<String>,
-    pub(crate) icons: Vec<Icon>,
-    pub(crate) meta: Map<String, Value>,
-    pub(crate) arguments: Vec<Argument>,
-    pub(crate) examples: Vec<Example>,
-    pub(crate) tags: Vec<String>,
-    pub(crate) scopes: Vec<String>,
-    pub(crate) visible: Option<Arc<VisibleFn>>,
-    pub(crate) tool_hints: ToolHints,
-    pub(crate) timeout: Option<Duration>,
-    /// The type and the type's name of each `State<T>` that it takes.
-    pub(crate) states: Vec<(TypeId, &'static str)>,
-    pub(crate) location: Location,
-    pub(crate) revision: Option<String>,
-    /// Whether `revision` changes with any change to its text, as a file's does.
-    #[allow(dead_code, reason = "only the lock reads it")]
-    pub(crate) is_revision_complete: bool,
-    pub(crate) skill: Option<Arc<Skill>>,
-    /// Finds mistakes in the definition that only an optional feature knows of.
-    pub(crate) more_problems: Option<Arc<ProblemsFn>>,
-    /// The contents of the files that its source includes, which `revision` does not cover.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
-    pub(crate) included: Vec<&'static [u8]>,
-}
-
-type ProblemsFn = dyn Fn(&Prompt) -> Vec<String> + Send + Sync;
-type VisibleFn = dyn Fn(Option<&Principal>) -> bool + Send + Sync;
 pub type RenderFn = dyn Fn(Call<'_>) -> Result<Rendered, PromptError> + Send + Sync;
 type AsyncRenderFn = dyn Fn(Call<'_>) -> BoxFuture<'_, Result<Rendered, PromptError>> + Send + Sync;
 

@@ -1,5 +1,6 @@
 //! A prompt: its descriptor, who may see it, and the code that renders it.
 
+mod about;
 mod builder;
 mod definition;
 pub(crate) mod icon;

@@ -75,7 +75,7 @@ impl Prompt {
 }
 
 fn name_problem(name: &str) -> Option<&'static str> {
-    if name.trim().is_empty() {
+    if name.chars().all(char::is_whitespace) {
         Some("is empty")
     } else if name.contains(char::is_control) {
         Some("has a control character")
