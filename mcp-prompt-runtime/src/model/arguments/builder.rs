@@ -5,7 +5,7 @@ use std::{
     fmt::Display,
     ops::RangeBounds,
     str::FromStr,
-    sync::Arc,
+    sync::{Arc, LazyLock},
 };
 
 use super::{
@@ -43,7 +43,12 @@ impl Argument {
 
     /// A required text argument.
     pub fn new(name: impl Into<String>) -> Self {
-        Self::of::<String>(name)
+        // They share one parser, since a large catalog has tens of thousands.
+        static UNNAMED: LazyLock<Argument> = LazyLock::new(|| Argument::of::<String>(""));
+        Self {
+            name: name.into(),
+            ..UNNAMED.clone()
+        }
     }
 
     /// A required argument of a built-in type, read as `#[prompt]` reads it.
