@@ -28,69 +28,56 @@
 //! # Ok(()) }
 //! ```
 //!
-//! | To | See | Feature |
-//! |---|---|---|
-//! | Return messages, images or resources | [`Message`], [`Content`], [`Rendered`] | |
-//! | Reach state or the caller | [`State`], [`Principal`], [`Context`] | |
-//! | Make prompts at run time | [`Prompt::builder`], [`Server::update`] | |
-//! | Serve a host that starts your program | `Server::serve_stdio` | `stdio` (default) |
-//! | Serve HTTP, or mount in a router | `Server::serve_http`, `Server::http_service` | `http` |
-//! | Read an HTTP request's extensions | `Extension` | `extensions`, which `http` includes |
-//! | Give your binary a command line | `Server::run_cli` | `cli` |
-//! | Ask the user a question | `Context::ask` | `input` |
-//! | Keep a prompt's text in a file | `template!` | `templates` |
-//! | Serve a folder of Markdown prompts, live | `ServerBuilder::directory` | `files` |
-//! | Offer skills | `skill!`, `#[prompt(skill)]` | `skills` |
-//! | Record each get | `ServerBuilder::audit` | `audit` |
+//! The whole manual is in [`guide`].
 //!
-//! The feature `full` turns all of them on. The manual is in the repository's `docs` folder.
+//! | To | Use | Read | Feature |
+//! |---|---|---|---|
+//! | Return messages, images or resources | [`Message`], [`Content`], [`Rendered`] | [Writing prompts](guide::writing_prompts) | |
+//! | Take numbers, lists, enums or JSON | [`#[arg]`](macro@prompt), [`Choice`](macro@Choice) | [Arguments](guide::arguments) | |
+//! | Suggest values | `#[arg(complete = ..)]`, [`Candidates`] | [Completion](guide::completion) | |
+//! | Reach state or the caller | [`#[prompts]`](macro@prompts), [`State`], [`Principal`], [`Context`] | [Methods](guide::methods) | |
+//! | Make prompts at run time | [`Prompt::builder`], [`Server::update`] | [Writing prompts](guide::writing_prompts#prompts-made-at-run-time) | |
+//! | Serve a host that starts your program | `Server::serve_stdio` | [Hosts](guide::hosts) | `stdio` (default) |
+//! | Give your binary a command line | `Server::run_cli` | [Command line](guide::command_line) | `cli` |
+//! | Serve HTTP, or mount in a router | `Server::serve_http`, `Server::http_service` | [Services](guide::services) | `http` |
+//! | Keep a prompt's text in a template | `template!` | [Templates](guide::templates) | `templates` |
+//! | Serve a folder of Markdown prompts | `ServerBuilder::directory` | [Files](guide::files) | `files` |
+//! | Serve skills | `skill!` | [Skills](guide::skills) | `skills` |
+//! | Ask the user a question | `Context::ask` | [Asking for input](guide::asking_for_input) | `input` |
+//! | Record each get | `ServerBuilder::audit` | [Services](guide::services#audit) | `audit` |
+//! | Join the caller's trace | | [Services](guide::services) | `opentelemetry` |
+//!
+//! The feature `full` turns all of them on.
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+pub mod guide;
+
+// The macros. Each one's page is a page of the manual, which `guide` doctests.
+
 /// Makes a struct a group of arguments, which prompts take with `#[arg(flatten)]`.
-///
-/// [arg-keys]: macro@prompt#arg
-///
-#[doc = include_str!("../docs/shared-arguments.md")]
+#[cfg_attr(not(doctest), doc = mcp_prompt_macros::manual_page!("shared-arguments"))]
 #[doc(inline)]
 pub use mcp_prompt_macros::Arguments;
 /// Makes an enum of unit variants an argument.
-///
-/// [arg-keys]: macro@prompt#arg
-///
-#[doc = include_str!("../docs/choices.md")]
+#[cfg_attr(not(doctest), doc = mcp_prompt_macros::manual_page!("choices"))]
 #[doc(inline)]
 pub use mcp_prompt_macros::Choice;
 /// Makes a function an MCP prompt.
-///
-/// [choices]: macro@Choice
-/// [methods]: macro@prompts
-/// [shared-arguments]: macro@Arguments
-/// [skills]: macro@skill
-///
-#[doc = include_str!("../docs/attributes.md")]
+#[cfg_attr(not(doctest), doc = mcp_prompt_macros::manual_page!("attributes"))]
 #[doc(inline)]
 pub use mcp_prompt_macros::prompt;
 /// Makes the methods of an `impl` MCP prompts.
-///
-/// [attributes]: macro@prompt
-///
-#[doc = include_str!("../docs/methods.md")]
+#[cfg_attr(not(doctest), doc = mcp_prompt_macros::manual_page!("methods"))]
 #[doc(inline)]
 pub use mcp_prompt_macros::prompts;
 /// Embeds a folder as a skill, and registers it as `#[prompt]` registers a function.
-///
-#[doc = include_str!("../docs/skills.md")]
+#[cfg_attr(not(doctest), doc = mcp_prompt_macros::manual_page!("skills"))]
 #[cfg(feature = "skills")]
 #[doc(inline)]
 pub use mcp_prompt_macros::skill;
-#[doc(inline)]
-pub use mcp_prompt_runtime::*;
 
-#[cfg(feature = "templates")]
-#[doc(hidden)]
-pub use mcp_prompt_macros::template as __template;
-
-#[doc = include_str!("../docs/templates.md")]
+/// Renders a template, from a file or from its source, to messages.
+#[cfg_attr(not(doctest), doc = mcp_prompt_macros::manual_page!("templates"))]
 #[cfg(feature = "templates")]
 #[macro_export]
 macro_rules! template {
@@ -98,28 +85,77 @@ macro_rules! template {
     ($($input:tt)*) => { $crate::__template!($crate $($input)*) };
 }
 
-#[cfg(doctest)]
-mod manual {
-    #[doc = include_str!("../README.md")]
-    struct Readme;
-    #[doc = include_str!("../docs/security.md")]
-    struct Security;
-    #[doc = include_str!("../docs/arguments.md")]
-    struct Arguments;
-    #[doc = include_str!("../docs/asking-for-input.md")]
-    struct AskingForInput;
-    #[doc = include_str!("../docs/command-line.md")]
-    struct CommandLine;
-    #[doc = include_str!("../docs/completion.md")]
-    struct Completion;
-    #[doc = include_str!("../docs/hosts.md")]
-    struct Hosts;
-    #[doc = include_str!("../docs/files.md")]
-    struct Files;
-    #[doc = include_str!("../docs/replicas.md")]
-    struct Replicas;
-    #[doc = include_str!("../docs/testing.md")]
-    struct Testing;
-    #[doc = include_str!("../docs/writing-prompts.md")]
-    struct WritingPrompts;
+#[cfg(feature = "templates")]
+#[doc(hidden)]
+pub use mcp_prompt_macros::template as __template;
+#[doc(hidden)]
+pub use mcp_prompt_runtime::__private;
+
+// What a prompt takes and returns.
+#[doc(inline)]
+pub use mcp_prompt_runtime::{
+    Arguments, Body, Candidates, Choice, Content, Context, Inject, IntoRendered, Message, Needs,
+    Principal, Progress, PromptError, Ranked, Rendered, ResourceLink, Role, State, ToolHints,
+    untrusted,
+};
+
+// The server, and prompts made at run time.
+#[doc(inline)]
+pub use mcp_prompt_runtime::{
+    Argument, Call, CallError, Caller, Error, ErrorKind, Limits, Outcome, Prompt, PromptBuilder,
+    Server, ServerBuilder, Update, Wording,
+};
+
+// What features add.
+#[cfg(feature = "extensions")]
+#[doc(inline)]
+pub use mcp_prompt_runtime::Extension;
+#[cfg(feature = "input")]
+#[doc(inline)]
+pub use mcp_prompt_runtime::{Answer, AskError, InputSupport, QuestionKind, Root, Sample};
+#[cfg(feature = "http")]
+#[doc(inline)]
+pub use mcp_prompt_runtime::{AuthError, HttpService, ProtectedResource};
+#[cfg(feature = "templates")]
+#[doc(inline)]
+pub use mcp_prompt_runtime::{TemplateValues, values};
+
+// The versions that this crate's API uses.
+#[doc(no_inline)]
+pub use mcp_prompt_runtime::{schemars, serde, serde_json};
+
+/// The parts of a [`Prompt`] and an [`Argument`], for making them at run time and reading them.
+pub mod builder {
+    #[doc(inline)]
+    pub use mcp_prompt_runtime::{
+        ArgumentType, BoxFuture, Example, Icon, Location, Suggestions, UnknownChoice,
+    };
 }
+
+/// What the methods of a [`Server`] and its hooks take and give.
+pub mod server {
+    #[cfg(feature = "audit")]
+    #[doc(inline)]
+    pub use mcp_prompt_runtime::AuditRecord;
+    #[doc(inline)]
+    pub use mcp_prompt_runtime::{
+        ArgumentProblem, Change, Changes, Completion, GetRequest, IntoArguments, Problem,
+        ProblemKind,
+    };
+    #[cfg(feature = "http")]
+    #[doc(inline)]
+    pub use mcp_prompt_runtime::{RequestHead, ResponseBody};
+}
+
+/// For serving prompts through another library's transport, as `mcp-prompt-rmcp` does.
+pub mod adapter {
+    #[cfg(feature = "input")]
+    #[doc(inline)]
+    pub use mcp_prompt_runtime::Question;
+    #[doc(inline)]
+    pub use mcp_prompt_runtime::{Annotations, Blob, Checkpoint, Client, PacedProgress, Page};
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

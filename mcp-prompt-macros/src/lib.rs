@@ -7,6 +7,7 @@ mod arguments;
 mod choice;
 mod foreign_attributes;
 mod keys;
+mod manual;
 mod mistakes;
 mod parameter;
 mod prompt;
@@ -61,4 +62,11 @@ pub fn template(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn skill(input: TokenStream) -> TokenStream {
     skill::expand(syn::parse_macro_input!(input with skill::parse)).into()
+}
+
+/// A page of `mcp-prompt`'s manual, for its own `#[doc]` attributes.
+#[doc(hidden)]
+#[proc_macro]
+pub fn manual_page(name: TokenStream) -> TokenStream {
+    manual::page(&syn::parse_macro_input!(name)).into()
 }

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use mcp_prompt::{CallError, Changes, Checkpoint, Server};
+use mcp_prompt::{CallError, Server, adapter::Checkpoint, server::Changes};
 use rmcp::{
     ErrorData, Peer, RoleServer, ServerHandler, model::SubscriptionFilter,
     service::SubscriptionContext,

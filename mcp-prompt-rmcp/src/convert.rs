@@ -1,6 +1,6 @@
 //! Errors, descriptors and completions as rmcp's types.
 
-use mcp_prompt::{Argument, CallError, Completion, Icon, Prompt};
+use mcp_prompt::{Argument, CallError, Prompt, builder::Icon, server::Completion};
 use rmcp::{ErrorData, model};
 
 pub(crate) fn error(error: CallError) -> ErrorData {

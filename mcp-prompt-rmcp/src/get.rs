@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use mcp_prompt::{Client, GetRequest, Progress, Rendered, Server};
+use mcp_prompt::{Progress, Rendered, Server, adapter::Client, server::GetRequest};
 use rmcp::{
     ErrorData, RoleServer,
     model::{

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use mcp_prompt::{Answer, CallError, GetRequest, InputSupport, Outcome, Question};
+use mcp_prompt::{Answer, CallError, InputSupport, Outcome, adapter::Question, server::GetRequest};
 use rmcp::{
     ErrorData, Peer, RoleServer, ServiceError,
     model::{

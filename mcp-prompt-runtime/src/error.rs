@@ -5,7 +5,7 @@ use std::{fmt, io};
 /// Why a server could not be built, changed or served.
 ///
 /// ```
-/// use mcp_prompt::{Error, Prompt, Server, ProblemKind};
+/// use mcp_prompt::{Error, Prompt, Server, server::ProblemKind};
 ///
 /// let greeting = || Prompt::builder("greet").render(|_| "Hello.");
 /// let builder = Server::builder("twice", "1.0.0").without_registered();

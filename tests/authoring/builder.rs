@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use mcp_prompt::{Argument, Call, Icon, Prompt, PromptError, Server, State, prompt};
+use mcp_prompt::{Argument, Call, Prompt, PromptError, Server, State, builder::Icon, prompt};
 
 use crate::{complete, get};
 

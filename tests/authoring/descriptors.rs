@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use mcp_prompt::{Choice, Icon, Principal, Server, prompt};
+use mcp_prompt::{Choice, Principal, Server, builder::Icon, prompt};
 use serde_json::json;
 
 use crate::{find, get, serve};

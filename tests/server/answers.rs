@@ -5,7 +5,9 @@ use std::sync::{
     atomic::{AtomicU32, Ordering::Relaxed},
 };
 
-use mcp_prompt::{Answer, Context, GetRequest, InputSupport, PromptError, Server, State, prompt};
+use mcp_prompt::{
+    Answer, Context, InputSupport, PromptError, Server, State, prompt, server::GetRequest,
+};
 use serde_json::{Value, json};
 
 use crate::{

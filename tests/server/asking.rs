@@ -10,8 +10,8 @@ use std::{
 
 use anyhow::Context as _;
 use mcp_prompt::{
-    Answer, Context, ErrorKind, InputSupport, Outcome, Progress, PromptError, Question,
-    QuestionKind, Server, State, prompt,
+    Answer, Context, ErrorKind, InputSupport, Outcome, Progress, PromptError, QuestionKind, Server,
+    State, adapter::Question, prompt,
 };
 use serde_json::{Map, Value, json};
 use tokio::sync::Notify;

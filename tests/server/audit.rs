@@ -6,8 +6,8 @@ use std::{
 };
 
 use mcp_prompt::{
-    Answer, AuditRecord, Content, Context, ErrorKind, Principal, PromptError, Server,
-    ServerBuilder, prompt,
+    Answer, Content, Context, ErrorKind, Principal, PromptError, Server, ServerBuilder, prompt,
+    server::AuditRecord,
 };
 use serde_json::json;
 

@@ -2,7 +2,9 @@
 
 use std::{collections::HashMap, fmt::Debug};
 
-use mcp_prompt::{Answer, ErrorKind, InputSupport, Outcome, Prompt, PromptError, Question, Server};
+use mcp_prompt::{
+    Answer, ErrorKind, InputSupport, Outcome, Prompt, PromptError, Server, adapter::Question,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use mcp_prompt::{
-    Argument, CallError, Caller, GetRequest, InputSupport, Outcome, Principal, Prompt, PromptError,
-    Server, ServerBuilder,
+    Argument, CallError, Caller, InputSupport, Outcome, Principal, Prompt, PromptError, Server,
+    ServerBuilder, server::GetRequest,
 };
 use serde_json::{Value, json};
 

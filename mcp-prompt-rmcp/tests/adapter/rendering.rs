@@ -1,8 +1,8 @@
 //! Arguments, results, errors, progress and cancellation.
 
 use mcp_prompt::{
-    Content, Context, Icon, Message, Progress, Prompt, PromptError, Rendered, ResourceLink, Role,
-    Server, State, prompt,
+    Content, Context, Message, Progress, Prompt, PromptError, Rendered, ResourceLink, Role, Server,
+    State, builder::Icon, prompt,
 };
 use mcp_prompt_rmcp::ServerHandlerExt;
 use rmcp::{

@@ -16,7 +16,7 @@ use super::{
 /// its own, and gives it to `GetRequest::client`.
 ///
 /// ```
-/// use mcp_prompt::{Client, Content, Prompt, Server};
+/// use mcp_prompt::{Content, Prompt, Server, adapter::Client};
 ///
 /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
 /// let notes = Prompt::builder("notes").render(|_| Content::link("file:///a.md", "a"));

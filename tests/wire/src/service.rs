@@ -4,7 +4,7 @@ use std::{future::poll_fn, pin::Pin};
 
 use http::{HeaderName, HeaderValue, Request, Response};
 use http_body::Body;
-use mcp_prompt::{ResponseBody, Server};
+use mcp_prompt::{Server, server::ResponseBody};
 use serde_json::Value;
 use tower_service::Service;
 

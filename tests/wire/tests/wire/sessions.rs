@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 
 use ::http::Request;
-use mcp_prompt::{Principal, ResponseBody, Server};
+use mcp_prompt::{Principal, Server, server::ResponseBody};
 use mcp_prompt_wire::{
     add, builder, messages::*, server, service::*, socket::*, soon, until_running,
 };
