@@ -14,8 +14,11 @@ GEMINI = "--legacy --client gemini-cli-mcp-client"
 ROWS = [
     ("2025-11-25, small get", "stdio:64", "get-small --legacy", "ours", ""),
     ("2025-11-25, small get", "http:32", "get-small --legacy", "ours", ""),
+    ("2025-11-25, small get, rmcp's sessions on", "http:32", "get-small --legacy", "ours", "--sessions"),
+    ("The same, from a client that takes questions", "http:32", "capable-client --legacy", "ours-wide", "--sessions"),
     ("2025-11-25, list", "http:32", "list --legacy", "ours", ""),
     ("In axum, small get", "http:32", "get-small", "ours-wide --axum", ""),
+    ("In axum, small get, one thread", "http:32", "get-small", "ours-wide --axum --current-thread", ""),
     ("In axum, 256 KiB get", "http:32", "get-256k", "ours-wide --axum", ""),
     ("rmcp adapter, small get", "stdio:64", "get-small", "ours-in-rmcp", ""),
     ("rmcp adapter, list", "stdio:64", "list", "ours-in-rmcp", ""),

@@ -17,7 +17,7 @@ pub fn prepare(
     if legacy {
         return Ok(frame(
             addr,
-            &initialize(link, addr)?,
+            &initialize(link, addr, &workload.capabilities)?,
             &body(workload.method, &params),
         ));
     }
@@ -77,9 +77,8 @@ fn frame(addr: Option<SocketAddr>, headers: &str, body: &str) -> Vec<u8> {
 }
 
 /// The 2025-11-25 handshake. Returns the headers that later requests need.
-fn initialize(link: &mut Link, addr: Option<SocketAddr>) -> Result<String> {
-    let params =
-        json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client_info()});
+fn initialize(link: &mut Link, addr: Option<SocketAddr>, capabilities: &Value) -> Result<String> {
+    let params = json!({"protocolVersion": "2025-11-25", "capabilities": capabilities, "clientInfo": client_info()});
     let request = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params});
     let (reply, session) = link.exchange(&frame(addr, "", &request.to_string()), addr.is_some())?;
     if serde_json::from_slice::<Value>(&reply).unwrap_or_default()["result"]["protocolVersion"]

@@ -101,6 +101,9 @@ fn server() -> Result<Server, mcp_prompt::Error> {
     if flag("--one-page") {
         builder = builder.page_size(usize::MAX);
     }
+    if flag("--many-streams") {
+        builder = builder.limits(|limits| limits.subscriptions *= 2);
+    }
     if flag("--audit") {
         builder = builder.audit(|record| _ = black_box(record));
     }
@@ -109,8 +112,15 @@ fn server() -> Result<Server, mcp_prompt::Error> {
         .with_caller(Principal::new("bench").with_scopes(["read"])))
 }
 
-#[tokio::main]
-async fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
+fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
+    let mut runtime = match flag("--current-thread") {
+        true => tokio::runtime::Builder::new_current_thread(),
+        false => tokio::runtime::Builder::new_multi_thread(),
+    };
+    runtime.enable_all().build()?.block_on(serve())
+}
+
+async fn serve() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let server = server()?;
     match common::http_addr() {
         _ if flag("get") || flag("list") => return Ok(server.run_cli().await),

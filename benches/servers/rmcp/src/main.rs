@@ -154,15 +154,28 @@ fn main() {
         if let Some(addr) = common::http_addr() {
             use rmcp::transport::streamable_http_server::{
                 StreamableHttpServerConfig, StreamableHttpService,
-                session::never::NeverSessionManager,
+                session::{local::LocalSessionManager, never::NeverSessionManager},
             };
             let config = StreamableHttpServerConfig::default()
                 .with_legacy_session_mode(false)
                 .with_max_request_body_bytes(16 << 20)
                 .with_json_response(true);
-            let sessions = Arc::new(NeverSessionManager::default());
-            let service = StreamableHttpService::new(move || Ok(catalog.clone()), sessions, config);
-            return common::serve_axum!(addr, axum::Router::new().route_service("/mcp", service));
+            let (router, handler) = (axum::Router::new(), move || Ok(catalog.clone()));
+            let router = if common::flag("--sessions") {
+                let sessions = Arc::new(LocalSessionManager::default());
+                let config = config.with_legacy_session_mode(true);
+                router.route_service(
+                    "/mcp",
+                    StreamableHttpService::new(handler, sessions, config),
+                )
+            } else {
+                let sessions = Arc::new(NeverSessionManager::default());
+                router.route_service(
+                    "/mcp",
+                    StreamableHttpService::new(handler, sessions, config),
+                )
+            };
+            return common::serve_axum!(addr, router);
         }
         serve_stdio(catalog).await;
     })
