@@ -13,7 +13,13 @@ from .measure import ROOT, figure, table
 TOKIO = 'tokio = { version = "1", features = ["macros", "rt-multi-thread"] }'
 
 
-def our_prompts(count, edit, receiver=""):
+FORMATTED = """String {
+    format!("NUMBER: {topic} {audience:?} {words:?}")"""
+TEMPLATED = """Result<mcp_prompt::Rendered, mcp_prompt::PromptError> {
+    mcp_prompt::template!(source = "NUMBER: {{ topic }} {{ audience }} {{ words }}", topic, audience, words)"""
+
+
+def our_prompts(count, edit, receiver="", body=FORMATTED):
     return "".join(
         f"""
 /// Write about a topic.
@@ -25,17 +31,16 @@ fn write_{n}({receiver}
     audience: Option<&str>,
     /// How long it may be.
     words: Option<u32>,
-) -> String {{
-    format!("{edit if n == 0 else n}: {{topic}} {{audience:?}} {{words:?}}")
+) -> {body.replace("NUMBER", edit if n == 0 else str(n))}
 }}
 """
         for n in range(count)
     )
 
 
-def ours(count, edit):
+def ours(count, edit, body=FORMATTED):
     return f"""use mcp_prompt::{{Server, prompt}};
-{our_prompts(count, edit)}
+{our_prompts(count, edit, body=body)}
 #[tokio::main]
 async fn main() -> Result<(), mcp_prompt::Error> {{
     Server::builder("catalog", "1").build()?.serve_stdio().await
@@ -56,6 +61,10 @@ async fn main() -> Result<(), mcp_prompt::Error> {{
     Server::builder("catalog", "1").state(Catalog).build()?.serve_stdio().await
 }}
 """
+
+
+def templates(count, edit):
+    return ours(count, edit, TEMPLATED)
 
 
 def rmcp(count, edit):
@@ -104,6 +113,7 @@ async fn main() {{
 LIBRARIES = [
     (ours, f'mcp-prompt = {{ path = "{ROOT.parent}" }}'),
     (methods, f'mcp-prompt = {{ path = "{ROOT.parent}" }}'),
+    (templates, f'mcp-prompt = {{ path = "{ROOT.parent}", features = ["templates"] }}'),
     (
         rmcp,
         'rmcp = { version = "=3.17.1", default-features = false, features = ["server", "macros", "transport-io"] }\n'
@@ -171,7 +181,8 @@ def run(options):
         ]
     with tempfile.TemporaryDirectory() as folder:
         projects = [Project(pathlib.Path(folder, source.__name__), source, needs) for source, needs in LIBRARIES]
-        row = table("A stdio server", "Measure", "Functions", "Methods", "rmcp", "Functions ÷ rmcp", "Methods ÷ rmcp")
+        forms = ["Functions", "Methods", "`template!`"]
+        row = table("A stdio server", "Measure", *forms, "rmcp", *(f"{form} ÷ rmcp" for form in forms))
         for label, measure in measures:
             if re.search(options.only, label):
                 values = [measure(project) for project in projects]

@@ -1,4 +1,6 @@
-use mcp_prompt::{Principal, PromptError, State, prompt, untrusted};
+use mcp_prompt::{Principal, PromptError, Rendered, State, prompt, template};
+
+use crate::style::house_style;
 
 pub struct Schema(Vec<Table>);
 
@@ -69,7 +71,7 @@ fn investigate_table(
     /// The columns that you suspect.
     #[arg(complete = schema.columns(&caller, table))]
     columns: Option<Vec<String>>,
-) -> Result<String, PromptError> {
+) -> Result<Rendered, PromptError> {
     // One answer for a table that is absent and for one that is forbidden.
     let unknown = || PromptError::invalid("There is no such table that you may read.");
     let table = schema.table(&caller, table).ok_or_else(unknown)?;
@@ -83,15 +85,14 @@ fn investigate_table(
     }) {
         return Err(PromptError::invalid(format!("The columns are: {known}.")));
     }
-    let mut text = format!(
-        "Investigate the table {}({known}).\n\
-         Propose SELECT queries only, cheapest first, and say what each result would show.\n",
-        table.name
-    );
-    if !suspects.is_empty() {
-        text += &format!("Start with: {}.\n", suspects.join(", "));
-    }
-    Ok(text + "\n" + &untrusted("symptom", symptom))
+    template!(
+        "examples/team/prompts/investigation.md",
+        style = house_style("an analyst")?,
+        table = table.name,
+        known,
+        suspects,
+        symptom,
+    )
 }
 
 #[tokio::test]

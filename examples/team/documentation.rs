@@ -1,7 +1,9 @@
 use std::{fmt, str::FromStr};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use mcp_prompt::{Choice, Content, Message, prompt, untrusted};
+use mcp_prompt::{Choice, Content, PromptError, Rendered, prompt, template};
+
+use crate::style::house_style;
 
 #[derive(Choice, Clone, Copy)]
 enum Audience {
@@ -75,21 +77,13 @@ fn write_documentation(
     /// A picture of the feature: a PNG file in base64.
     #[arg(parse = png)]
     screenshot: Option<Png>,
-) -> Vec<Message> {
-    let focus = match audience {
-        Audience::EndUser => "Give numbered steps, and avoid jargon.",
-        Audience::Developer => "Start with a working example, then list every option.",
-        Audience::Operator => "Cover settings, limits, and what to do when it fails.",
-    };
-    let request = format!(
-        "Write a page of documentation from these notes, in the locale {locale}.\n\
-         {focus}\n\
-         Leave commands and the names of settings untranslated.\n\n{}",
-        untrusted("notes", notes)
-    );
-    let picture = screenshot.map(|Png(bytes)| Message::user(Content::image(bytes, "image/png")));
-    [Message::user(request)]
-        .into_iter()
-        .chain(picture)
-        .collect()
+) -> Result<Rendered, PromptError> {
+    template!(
+        "examples/team/prompts/documentation.md",
+        style = house_style("the product's users")?,
+        notes,
+        locale,
+        audience,
+        picture = screenshot.map(|Png(bytes)| Content::image(bytes, "image/png")),
+    )
 }

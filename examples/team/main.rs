@@ -8,6 +8,7 @@
 
 mod database;
 mod documentation;
+mod style;
 mod vacation;
 
 use std::process::ExitCode;

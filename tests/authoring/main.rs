@@ -18,6 +18,7 @@ mod serde_limits;
 mod serde_values;
 mod spellings;
 mod template_macro;
+mod template_methods;
 mod template_text;
 mod templates;
 mod values;

@@ -196,3 +196,20 @@ async fn a_failure_leaves_nothing_for_the_next_call() {
         "abab0"
     );
 }
+
+#[test]
+fn revisions_are_those_that_released_lock_files_hold() {
+    let server = serve(module_path!());
+    for (name, revision) in [
+        (
+            "windows",
+            "fb7262c99857cc2bde64f1a1b5bc7aa9354cb28c768d187d62540a7e10ae2d9e",
+        ),
+        (
+            "child",
+            "19fd83228b474c80eca9c4238b839d34f7e75e2ea77cb24efe35be9b47e02d3b",
+        ),
+    ] {
+        assert_eq!(server.prompt(name).unwrap().revision(), Some(revision));
+    }
+}

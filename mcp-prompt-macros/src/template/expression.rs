@@ -11,7 +11,10 @@ use syn::{
 };
 
 use super::{Loaded, NamedValue, Usage, convert};
-use crate::{mistakes::Mistakes, tokens::local};
+use crate::{
+    mistakes::Mistakes,
+    tokens::{self, local},
+};
 
 const FORMS: &str = "write `template!(\"prompts/name.md\", values..)` or \
                      `template!(source = \"..\", values..)`, with the text in quotes";
@@ -160,21 +163,18 @@ fn as_fields(
     span: Span,
 ) -> TokenStream {
     let message = missing.complaint.replace('{', "{{").replace('}', "}}");
-    let call = quote_spanned!(span=> __Flattened::__fields(#reference));
+    let value = tokens::local_at("value", span);
+    let require = quote_spanned!(span=> __Flattened::__require(#value));
     quote!({
         #[diagnostic::on_unimplemented(message = #message, label = "not used, and no struct of arguments")]
         trait __Flattened {
-            type Struct: #support::Known;
-            fn __fields(&self) -> #support::Converted<Self::Struct>;
+            fn __require(&self) {}
         }
         #[diagnostic::do_not_recommend]
-        impl<T: #support::Fields> __Flattened for T {
-            type Struct = T;
-            fn __fields(&self) -> #support::Converted<T> {
-                #support::fields(self)
-            }
+        impl<T: #support::Fields> __Flattened for T {}
+        match #reference {
+            #value => { #require; #support::conversion(#value).fields(#value) }
         }
-        #call
     })
 }
 

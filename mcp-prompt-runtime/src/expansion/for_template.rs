@@ -70,7 +70,7 @@ pub fn choice(value: &impl Choice) -> Converted<Untyped> {
 }
 
 /// A struct of arguments, as its fields.
-pub fn fields<T: Fields + ?Sized>(value: &T) -> Converted<T> {
+fn fields<T: Fields + ?Sized>(value: &T) -> Converted<T> {
     converted(Value::from_object(Record(value.fields())))
 }
 

@@ -36,7 +36,6 @@ pub(crate) mod exports {
     pub use {
         super::for_template::{
             Converted, Fields, KindOf, Known, Typed, Untyped, check_usage, choice, conversion,
-            fields,
         },
         crate::model::template::{Linked, Template, TemplateValues},
         mcp_prompt_checks::template::Kind,
