@@ -10,14 +10,7 @@ use syn::parse_quote;
 fn assert_snapshot(name: &str, expansion: TokenStream) {
     let root = env!("CARGO_MANIFEST_DIR");
     let file = syn::parse2(expansion).unwrap();
-    let mut actual = prettyplease::unparse(&file);
-    // A template's path is absolute, and so differs between machines.
-    if let Some((before, after)) = actual.split_once("include_str!(") {
-        actual = format!(
-            "{before}include_str!(..{}",
-            &after[after.find(')').unwrap()..]
-        );
-    }
+    let actual = prettyplease::unparse(&file);
     let path = Path::new(root)
         .join("snapshots")
         .join(format!("{name}.expanded"));
@@ -70,7 +63,10 @@ fn template_prompt() {
     };
     assert_snapshot(
         "template",
-        crate::prompt::expand(quote!(template = "snapshots/review.md"), function),
+        portable(crate::prompt::expand(
+            quote!(template = "snapshots/review.md"),
+            function,
+        )),
     );
 }
 
@@ -97,4 +93,18 @@ fn derives() {
         struct Style<'a> { audience: &'a str, #[arg(default = "plain")] tone: String }
     };
     assert_snapshot("arguments", crate::arguments::expand(&arguments));
+}
+
+#[test]
+fn template_expression() {
+    let input = quote!(mcp_prompt "snapshots/review.md", language, today = today());
+    let expression = portable(crate::template::expression::expand(input));
+    assert_snapshot("template_expression", quote!(fn review() #expression));
+}
+
+/// A template's paths are absolute, and so differ between machines.
+fn portable(expansion: TokenStream) -> TokenStream {
+    let root = env!("CARGO_MANIFEST_DIR").escape_debug().to_string();
+    let text = expansion.to_string().replace(&root, "..");
+    text.replace("\\\\", "/").parse().unwrap()
 }

@@ -62,6 +62,7 @@ fn only_a_line_with_nothing_but_tags_vanishes() {
         "A\n{% if u and '%}' %}\nB\n{% endif %}" => "A\nB",
         "A {% if u -%}\n  B\n{%- endif %}" => "A B",
         "A\n  {%+ if u +%}\nB{% endif %}" => "A\n  \nB",
+        "{% extends 'tests/authoring/templates/parts/letter.md' %}{% set name = u %}{% block body %}Hi{% endblock %}" => "Dear true,\nHi\nBye.",
         "{% filter trim %}\n{{ u }}\n{% endfilter %}\nB" => "true\nB",
         "{{ u }}{#note#} {#{{ old }}#}${# price #}" => "true $",
     }
@@ -143,6 +144,7 @@ fn pythons_methods_work() {
 fn operators_and_filters_keep_their_meaning() {
     renders! { (v = vec![3, 1, 2])
         "{{ (v + [4])[1:][0] * 2 ~ -v[0] + '' }} {{ (v[0] + 1) * (v[1] + 1) }}" => "2-3 8",
+        "{{ (v+v+v+v+v+v+v+v+v+v+v+v+v+v+v+v+v+v+v+v+v+v+v+v+v+v+v+v+v+v) | length }}" => "90",
         "{{ v[v[1]] }} {{ v[0] > v[2] > v[1] }} {{ (v[0] not in v[1:]) ~ (not v) }}" => "1 true truefalse",
         "{{ 1 is in v[1:] }} {{ v[0] is not eq v[v[1]] }} {{ (v if v else [])[::-1] }}" => "true true [2, 1, 3]",
         "{{ v | sort | reverse | join }} {{ v | max }} {{ v | batch(2, 0) | list }}" => "321 3 [[3, 1], [2, 0]]",

@@ -19,6 +19,11 @@ impl Walk<'_> {
     }
 
     pub fn expression(&mut self, expression: &Expr<'_>) {
+        self.unguarded(expression);
+        guards::guard(expression, &mut self.guards);
+    }
+
+    fn unguarded(&mut self, expression: &Expr<'_>) {
         let line = expression.span().start_line;
         match expression {
             Expr::Var(variable) => self.variable(variable.id, variable.span()),
@@ -31,7 +36,12 @@ impl Walk<'_> {
             Expr::UnaryOp(operation) => self.expression(&operation.expr),
             Expr::BinOp(operation) => {
                 let (left, right) = (&operation.left, &operation.right);
-                self.expressions([left, right]);
+                // One guard serves a whole sum. One for each `+` would nest too deeply to parse.
+                match is_sum(expression) && is_sum(left) {
+                    true => self.unguarded(left),
+                    false => self.expression(left),
+                }
+                self.expression(right);
                 match operation.op {
                     BinOpKind::Eq | BinOpKind::Ne => self.equality(left, right),
                     BinOpKind::In => self.membership(left, right),
@@ -78,7 +88,6 @@ impl Walk<'_> {
             Expr::Tuple(tuple) => self.expressions(&tuple.items),
             Expr::Map(map) => self.expressions(map.keys.iter().chain(&map.values)),
         }
-        guards::guard(expression, &mut self.guards);
     }
 
     pub fn call(&mut self, call: &Call<'_>) {
@@ -184,6 +193,10 @@ impl Walk<'_> {
             });
         }
     }
+}
+
+fn is_sum(expression: &Expr<'_>) -> bool {
+    matches!(expression, Expr::BinOp(operation) if matches!(operation.op, BinOpKind::Add))
 }
 
 /// The text of an expression that is only quoted text.

@@ -56,8 +56,9 @@ pub fn load(
             && !name.starts_with('_')
             && !parameter.is_named_by_a_hook(parameters);
         if checked.uses(&name) {
-            let converted = convert(&support, &reference, parameter.ty.span());
-            values.push(quote!(#(#cfgs)* (#converted).named(#name)));
+            let value = tokens::local_at("value", parameter.ty.span());
+            let converted = convert(&support, &quote!(#value), value.span());
+            values.push(quote!(#(#cfgs)* { let #value = #reference; #converted.named(#name) }));
             must_use.extend((is_only_for_template && !gives_fields).then_some(name));
         // After a mistake, its use may be the very thing that was misspelt.
         } else if is_only_for_template && !gives_fields && checked.problems.is_empty() {

@@ -4,7 +4,7 @@ use mcp_prompt_checks::{spelling::nearest, template::INLINE};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{
-    Expr, Ident, LitStr, Token,
+    Ident, LitStr, Token,
     parse::{Parse, ParseStream},
     punctuated::Punctuated,
     spanned::Spanned,
@@ -84,48 +84,38 @@ pub fn expand(input: TokenStream) -> TokenStream {
     for problem in &loaded.checked.problems {
         mistakes.at(&text, problem);
     }
-    let (mut bindings, mut variables, mut must_use) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut converted, mut must_use) = (Vec::new(), Vec::new());
     for (index, (value, name)) in values.iter().zip(&names).enumerate() {
-        let expression = value
-            .expression
-            .as_ref()
-            .map_or(value.name.to_token_stream(), Expr::to_token_stream);
-        let span = expression.span();
-        let reference = quote!(&(#expression));
-        let variable = local(&format!("value{index}"));
-        let converted = if flattened == Some(index) {
-            let usages = loaded
-                .comparisons()
-                .filter(|usage| !names.contains(&usage.path[0]));
-            let converted = as_fields(&support, &reference, &fields[0], span);
-            let usages: Vec<_> = fields.iter().cloned().chain(usages).collect();
-            named(&support, &converted, "", &usages, &text)
-        } else {
-            if names[..index].contains(name) {
-                mistakes.at(&value.name, format!("`{name}` is given twice; remove one"));
-            // After a mistake, its use may be the very thing that was misspelt.
-            } else if !loaded.checked.uses(name) && loaded.checked.problems.is_empty() {
-                let message = format!("the template does not use `{name}`; use it or remove it");
-                mistakes.at(&value.name, message);
-            }
-            must_use.push(name.clone());
-            let usages: Vec<_> = loaded
-                .comparisons()
-                .filter(|it| it.path[0] == *name)
-                .collect();
-            named(
-                &support,
-                &convert(&support, &reference, span),
-                name,
-                &usages,
-                &text,
-            )
-        };
-        // A statement each, so that no borrow is held across the `.await` in a later value.
-        bindings.push(quote!(let #variable = #converted;));
-        variables.push(variable);
+        let comparisons = loaded.comparisons();
+        if flattened == Some(index) {
+            let of_fields = comparisons.filter(|usage| !names.contains(&usage.path[0]));
+            let usages: Vec<_> = fields.iter().cloned().chain(of_fields).collect();
+            let fields = borrowing(value, |it, span| as_fields(&support, it, &fields[0], span));
+            converted.push(named(&support, &fields, "", &usages, &text));
+            continue;
+        }
+        if names[..index].contains(name) {
+            mistakes.at(&value.name, format!("`{name}` is given twice; remove one"));
+        // After a mistake, its use may be the very thing that was misspelt.
+        } else if !loaded.checked.uses(name) && loaded.checked.problems.is_empty() {
+            let message = format!("the template does not use `{name}`; use it or remove it");
+            mistakes.at(&value.name, message);
+        }
+        must_use.push(name.clone());
+        let usages: Vec<_> = comparisons.filter(|it| it.path[0] == *name).collect();
+        let value = borrowing(value, |it, span| convert(&support, it, span));
+        converted.push(named(&support, &value, name, &usages, &text));
     }
 
+    // A statement each, so that no borrow is held across the `.await` in a later value.
+    let mut bindings = TokenStream::new();
+    if values.iter().any(|value| value.expression.is_some()) {
+        for (index, value) in converted.iter_mut().enumerate() {
+            let variable = local(&format!("value{index}"));
+            bindings.extend(quote!(let #variable = #value;));
+            *value = variable.into_token_stream();
+        }
+    }
     let definition = loaded.definition(&support, &must_use);
     let registration = cfg!(feature = "revision")
         .then(|| quote!(#support::submit!(#support::Linked(&__TEMPLATE));));
@@ -133,9 +123,20 @@ pub fn expand(input: TokenStream) -> TokenStream {
         #mistakes
         #definition
         #registration
-        #(#bindings)*
-        __TEMPLATE.render_values(#support::TemplateValues::from_array([#(#variables),*]))
+        #bindings
+        __TEMPLATE.render_values([#(#converted),*])
     })
+}
+
+/// Code that `uses` a reference to the value, any number of times, and the value's span.
+fn borrowing(value: &NamedValue, uses: impl Fn(&TokenStream, Span) -> TokenStream) -> TokenStream {
+    let name = &value.name;
+    let Some(expression) = &value.expression else {
+        return uses(&quote_spanned!(name.span()=> &#name), name.span());
+    };
+    let reference = tokens::local_at("value", expression.span());
+    let code = uses(&quote!(#reference), expression.span());
+    quote!((match &(#expression) { #reference => #code }))
 }
 
 /// The position of the value that may be a struct of arguments whose fields the template names:
@@ -163,8 +164,7 @@ fn as_fields(
     span: Span,
 ) -> TokenStream {
     let message = missing.complaint.replace('{', "{{").replace('}', "}}");
-    let value = tokens::local_at("value", span);
-    let require = quote_spanned!(span=> __Flattened::__require(#value));
+    let require = quote_spanned!(span=> __Flattened::__require(#reference));
     quote!({
         #[diagnostic::on_unimplemented(message = #message, label = "not used, and no struct of arguments")]
         trait __Flattened {
@@ -172,9 +172,8 @@ fn as_fields(
         }
         #[diagnostic::do_not_recommend]
         impl<T: #support::Fields> __Flattened for T {}
-        match #reference {
-            #value => { #require; #support::conversion(#value).fields(#value) }
-        }
+        #require;
+        #support::conversion(#reference).fields(#reference)
     })
 }
 
@@ -188,14 +187,14 @@ fn named(
     template: &LitStr,
 ) -> TokenStream {
     if usages.is_empty() {
-        return quote!((#converted).named(#name));
+        return quote!(#converted.named(#name));
     }
     let [of, text] = ["of", "text"].map(local);
     let kinds = quote!((#name, #of.kind()));
     let errors = usages.iter().map(|usage| usage.check(support, &kinds));
     let fail = quote_spanned!(template.span()=> ::core::panic!("{}", #text));
     quote! {
-        (#converted).checked(const {
+        #converted.checked(const {
             let #of = #support::KindOf::INFERRED;
             #(if let ::core::option::Option::Some(#text) = #errors.text() { #fail })*
             #of

@@ -65,14 +65,16 @@ impl Loaded {
                 _ => quote!((#name, ::core::include_str!(#path))),
             }
         });
-        let path = &self.path;
+        let (path, must_use) = (&self.path, must_use.join(" "));
+        let has_files = self.checked.files.iter().any(|file| file.name != INLINE);
+        let root = if has_files {
+            self.root.to_string_lossy()
+        } else {
+            "".into()
+        };
         quote! {
-            static __TEMPLATE: #support::Template = #support::Template::new(
-                ::core::env!("CARGO_MANIFEST_DIR"),
-                #path,
-                &[#(#files),*],
-                &[#(#must_use),*],
-            );
+            static __TEMPLATE: #support::Template =
+                #support::Template::new(#root, #path, &[#(#files),*], #must_use);
         }
     }
 
@@ -156,10 +158,10 @@ impl NamedValue {
     }
 }
 
-/// Converts what `reference` points at. An error about its type is shown at `span`.
+/// Converts what `reference` points at, which it evaluates twice. An error about its type is shown
+/// at `span`.
 fn convert(support: &TokenStream, reference: &TokenStream, span: Span) -> TokenStream {
-    let value = tokens::local_at("value", span);
-    quote_spanned!(span=> match #reference { #value => #support::conversion(#value).convert(#value) })
+    quote_spanned!(span=> #support::conversion(#reference).convert(#reference))
 }
 
 /// What stands between the brackets of each use of this macro, at any depth.

@@ -8,7 +8,7 @@ use minijinja::Value;
 use super::{
     budget,
     compiled::Compiled,
-    values::{IntoValues, Record, TemplateValues},
+    values::{IntoValues, Named, Record, TemplateValues},
     watch::Edited,
 };
 use crate::model::{arguments::Call, content::Rendered, error::PromptError};
@@ -20,8 +20,8 @@ pub struct Template {
     pub(super) path: &'static str,
     /// Each file's name and text, the main one first.
     pub(super) files: &'static [(&'static str, &'static str)],
-    /// The values that nothing but the template uses, so that it must.
-    pub(super) must_use: &'static [&'static str],
+    /// The values that nothing but the template uses, so that it must, with spaces between them.
+    pub(super) must_use: &'static str,
     compiled: OnceLock<Result<Compiled, Vec<Problem>>>,
     pub(super) edited: Mutex<Edited>,
 }
@@ -32,7 +32,7 @@ impl Template {
         root: &'static str,
         path: &'static str,
         files: &'static [(&'static str, &'static str)],
-        must_use: &'static [&'static str],
+        must_use: &'static str,
     ) -> Self {
         Self {
             root,
@@ -45,8 +45,11 @@ impl Template {
     }
 
     /// Renders for `template!`.
-    pub fn render_values(&self, values: TemplateValues) -> Result<Rendered, PromptError> {
-        self.render_within(values, budget::result_bytes())
+    pub fn render_values<const N: usize>(
+        &self,
+        values: [Named; N],
+    ) -> Result<Rendered, PromptError> {
+        self.render_within(TemplateValues::from_array(values), budget::result_bytes())
     }
 
     /// Renders for `template = ".."`: the parameters' values, then the function's, which win.

@@ -51,7 +51,7 @@ impl Template {
                 Ok(compiled) => edited.last_good = Some(Arc::new(compiled)),
                 Err(problems) => {
                     for problem in problems {
-                        let detail = format!("{problem}; the last good version stays");
+                        let detail = format!("kept the last good version: {problem}");
                         log::warning("template", None, &detail);
                     }
                 }
@@ -97,7 +97,10 @@ impl Template {
             supplied: &supplied,
             how_to_supply: |_| "a new value needs a rebuild".to_owned(),
         });
-        let unused = self.must_use.iter().find(|name| !checked.uses(name));
+        let unused = self
+            .must_use
+            .split_whitespace()
+            .find(|name| !checked.uses(name));
         match (Compiled::new(checked, Kind::Fields(&kinds)), unused) {
             (Err(problems), _) => Err(problems.iter().map(ToString::to_string).collect()),
             (_, Some(name)) => Err(vec![format!("{} no longer uses `{name}`", self.path)]),
