@@ -1,7 +1,9 @@
 //! Checking the names in a template's expressions, and noting its comparisons with quoted text.
 
+use std::sync::LazyLock;
+
 use minijinja::{
-    ErrorKind,
+    Environment, ErrorKind,
     machinery::{
         Span,
         ast::{BinOpKind, Call, CallArg, Expr},
@@ -10,6 +12,14 @@ use minijinja::{
 
 use super::{Comparison, NEW_MESSAGE, UNTRUSTED, USE_RAW, guards, kinds::ITEM, walk::Walk};
 use crate::spelling::nearest;
+
+/// Knows the engine's filters, tests and functions.
+static ENGINE: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut engine = Environment::new();
+    // It prints every value, in Rust's syntax and at any length.
+    engine.remove_global("debug");
+    engine
+});
 
 impl Walk<'_> {
     pub fn expressions<'t, 's: 't>(&mut self, expressions: impl IntoIterator<Item = &'t Expr<'s>>) {
@@ -59,7 +69,7 @@ impl Walk<'_> {
             Expr::Filter(filter) => {
                 self.expressions(&filter.expr);
                 self.arguments(&filter.args);
-                let tried = self.engine.empty_state().apply_filter(filter.name, &[]);
+                let tried = ENGINE.empty_state().apply_filter(filter.name, &[]);
                 if filter.name != UNTRUSTED
                     && tried.is_err_and(|error| error.kind() == ErrorKind::UnknownFilter)
                 {
@@ -69,7 +79,7 @@ impl Walk<'_> {
             Expr::Test(test) => {
                 self.expression(&test.expr);
                 self.arguments(&test.args);
-                let tried = self.engine.empty_state().perform_test(test.name, &[]);
+                let tried = ENGINE.empty_state().perform_test(test.name, &[]);
                 if tried.is_err_and(|error| error.kind() == ErrorKind::UnknownTest) {
                     self.problem(line, format!("there is no test `{}`", test.name));
                 }
@@ -115,11 +125,10 @@ impl Walk<'_> {
             return;
         }
         let locals = || self.locals.iter().map(|local| local.name.as_str());
-        let mut globals = self.engine.globals();
+        let mut globals = ENGINE.globals();
         if locals().any(|local| local == name) || globals.any(|(global, _)| global == name) {
             return;
         }
-        drop(globals);
         if name == NEW_MESSAGE {
             let text = "write `{{ new_message(\"user\") }}` with nothing else in the braces";
             return self.problem(at.start_line, text);

@@ -66,6 +66,9 @@ fn is_printing(tag: &str) -> bool {
 /// Every tag and comment up to the first syntax error, which the parser reports.
 fn find(text: &str) -> Result<Vec<Range<usize>>, usize> {
     let mut tags = Vec::new();
+    if !text.contains("{%") && !text.contains("{#") {
+        return Ok(tags);
+    }
     let (mut opened, mut covered) = (None, 0);
     for token in tokenize(text, false, Default::default()) {
         let Ok((token, span)) = token else { break };

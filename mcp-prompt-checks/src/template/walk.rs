@@ -4,12 +4,9 @@
 
 use std::{fmt::Display, mem};
 
-use minijinja::{
-    Environment,
-    machinery::{
-        ast::{Call, CallArg, Expr, ForLoop, Macro, Stmt},
-        parse,
-    },
+use minijinja::machinery::{
+    ast::{Call, CallArg, Expr, ForLoop, Macro, Stmt},
+    parse,
 };
 
 use super::{
@@ -21,8 +18,6 @@ use crate::NO_SYSTEM_ROLE;
 pub(super) struct Walk<'a> {
     pub input: Input<'a>,
     pub found: Checked,
-    /// Knows the engine's filters, tests and functions.
-    pub engine: Environment<'static>,
     /// The template's own variables that are in scope, the innermost last.
     pub locals: Vec<Local>,
     /// The guards of the file that is being walked.
@@ -44,14 +39,10 @@ pub(super) struct Local {
 
 impl<'a> Walk<'a> {
     pub fn run(input: Input<'a>) -> Checked {
-        let mut engine = Environment::new();
-        // It prints every value, in Rust's syntax and at any length.
-        engine.remove_global("debug");
         let path = input.path;
         let mut walk = Self {
             input,
             found: Checked::default(),
-            engine,
             locals: Vec::new(),
             guards: Edits::default(),
             open: Vec::new(),
