@@ -44,10 +44,10 @@ pub(super) fn guard(expression: &Expr<'_>, edits: &mut Edits) {
                 | BinOpKind::Lt
                 | BinOpKind::Lte
                 | BinOpKind::Gt
-                | BinOpKind::Gte => {
-                    if !is_small(left) && !is_small(right) {
-                        comparison(left, COMPARED, right, COMPARED, edits);
-                    }
+                | BinOpKind::Gte
+                    if !is_small(left) && !is_small(right) =>
+                {
+                    comparison(left, COMPARED, right, COMPARED, edits);
                 }
                 _ => {}
             }

@@ -7,7 +7,6 @@ impl super::ServerBuilder {
     ///
     /// New text must pass the compiler's checks. If it does not, the last good version stays and
     /// the log says why. Templates belong to functions, so this holds for the whole process.
-    #[must_use]
     pub fn watch_templates(self) -> Self {
         crate::model::template::watch();
         self

@@ -22,7 +22,7 @@ pub(super) const MOST_DEPTH: usize = 256;
 /// The running server's limit, or else the default.
 pub(super) fn result_bytes() -> usize {
     RESULT_BYTES
-        .try_get()
+        .try_with(|limit| *limit)
         .unwrap_or(Limits::default().result_bytes)
 }
 

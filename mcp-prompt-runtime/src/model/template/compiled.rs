@@ -49,7 +49,7 @@ impl Compiled {
         Self::new(checked, Kind::Fields(&kinds))
     }
 
-    /// Compiles a template, unless it has problems or compares these values with what they cannot be.
+    /// Compiles a template, unless it has problems or compares a choice with other text.
     pub(super) fn new(checked: Checked, values: Kind<'_>) -> Result<Self, Vec<Problem>> {
         let mut problems = checked.problems;
         for mut comparison in checked.comparisons {
