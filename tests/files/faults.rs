@@ -27,6 +27,7 @@ async fn a_bad_file_is_left_out_and_the_others_are_served() {
         (&("d/".repeat(33) + "deep.md"), "x"),
     ]);
     folder.write("latin.md", b"One\nCaf\xe9");
+    folder.write("wide.md", b"-\0-\0-\0\n\0");
     let server = folder.server();
     assert_eq!(names(&server), ["good"]);
     let findings = folder.findings(&server).await;
@@ -34,7 +35,8 @@ async fn a_bad_file_is_left_out_and_the_others_are_served() {
     assert_has(&findings, &["huge.md", "4 MiB"]);
     assert_has(&findings, &["latin.md", "line 2 is not UTF-8"]);
     assert_has(&findings, &["32 folders deep"]);
-    assert_eq!(findings.len(), 6, "{findings:#?}");
+    assert_has(&findings, &["wide.md", "UTF-16"]);
+    assert_eq!(findings.len(), 7, "{findings:#?}");
 }
 
 #[tokio::test]

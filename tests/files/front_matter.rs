@@ -165,12 +165,13 @@ async fn the_way_a_file_is_saved_makes_no_difference() {
     let clean = "---\ndescription: Café: now\narguments: [a]\n---\nOne $a\n\nTwo\n";
     let utf16 = format!("\u{feff}{clean}");
     let utf16 = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let saved: [Vec<u8>; 6] = [
+    let saved: [Vec<u8>; 7] = [
         format!("\u{feff}{clean}").into(),
         clean.replace('\n', "\r\n").into(),
         clean.replace('\n', "\r").into(),
         clean.replace("---\n", "---  \n").into(),
         format!("\n{clean}\n\n").into(),
+        clean.replace(": ", ":\u{a0}").into(),
         utf16,
     ];
     let expected = serving(clean).1.prompt("p").unwrap();

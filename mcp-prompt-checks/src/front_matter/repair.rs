@@ -16,6 +16,8 @@ const STRUCTURED: [&str; 7] = [
 
 /// Quotes each value that YAML refuses. Every line keeps its number.
 pub(super) fn quote_loose_text(yaml: &str) -> String {
+    // Text that is pasted from a web page has these for its spaces.
+    let yaml = yaml.replace('\u{a0}', " ");
     let mut repaired = String::with_capacity(yaml.len());
     let mut lines = yaml.lines().peekable();
     while let Some(line) = lines.next() {

@@ -94,14 +94,13 @@ impl<'a> FrontMatter<'a> {
             texts: yaml.lines().collect(),
             first_line,
         };
-        let refused = match parse(yaml) {
-            Ok(root) => return lines.front_matter(root, None),
-            Err(error) => lines.mistake(&error),
-        };
-        match parse(&repair::quote_loose_text(yaml)) {
-            Ok(root) => lines.front_matter(root, Some(refused)),
-            Err(error) => Err(lines.mistake(&error)),
-        }
+        lines.front_matter(yaml).or_else(|refused| {
+            let repaired = lines.front_matter(&repair::quote_loose_text(yaml))?;
+            Ok(Self {
+                repaired: Some(refused),
+                ..repaired
+            })
+        })
     }
 
     /// The value of the key with exactly this name.
@@ -142,11 +141,8 @@ impl<'a> Lines<'a> {
         Mistake::new(line, message)
     }
 
-    fn front_matter(
-        &self,
-        mut documents: Vec<MarkedYaml<'_>>,
-        repaired: Option<Mistake>,
-    ) -> Result<FrontMatter<'a>, Mistake> {
+    fn front_matter(&self, yaml: &str) -> Result<FrontMatter<'a>, Mistake> {
+        let mut documents = parse(yaml).map_err(|error| self.mistake(&error))?;
         let root = documents.pop().map(|root| self.node(root, None).value);
         let entries = match root.unwrap_or(Value::Null) {
             Value::Null if documents.is_empty() => Vec::new(),
@@ -156,7 +152,10 @@ impl<'a> Lines<'a> {
                 return Err(Mistake::new(self.first_line, message));
             }
         };
-        Ok(FrontMatter { entries, repaired })
+        Ok(FrontMatter {
+            entries,
+            repaired: None,
+        })
     }
 
     fn node(&self, yaml: MarkedYaml<'_>, key_line: Option<usize>) -> Node<'a> {

@@ -20,6 +20,11 @@ pub(super) fn read(file: File, size: u64) -> io::Result<Vec<u8>> {
 
 /// UTF-8 as it is, or UTF-16 with its byte order mark.
 pub(super) fn decoded(bytes: Vec<u8>) -> io::Result<String> {
+    // That would pass for UTF-8, with its front matter unread.
+    if matches!(bytes[..], [0, ..] | [_, 0, ..]) {
+        let message = "it is binary, or UTF-16 with no byte order mark; save the file as UTF-8";
+        return Err(io::Error::new(ErrorKind::InvalidData, message));
+    }
     String::from_utf8(bytes).or_else(|error| match encoding_rs::UTF_8.decode(error.as_bytes()) {
         (text, _, false) => Ok(text.into_owned()),
         (_, _, true) => {
