@@ -6,17 +6,17 @@ use quote::quote;
 use syn::{Data, DeriveInput, Fields, LitStr, Variant, ext::IdentExt};
 
 use crate::{
-    keys::{CRATE, Keys, Known, once, repeated},
+    keys::{CRATE, KeySpec, Keys, once, repeated},
     mistakes::{Mistakes, advice},
     tokens,
 };
 
-const ENUM_KEYS: [Known; 3] = [
+const ENUM_KEYS: [KeySpec; 3] = [
     once("rename_all", "rename_all = \"snake_case\""),
     once("display", "display = false"),
     CRATE,
 ];
-const VARIANT_KEYS: [Known; 2] = [
+const VARIANT_KEYS: [KeySpec; 2] = [
     once("rename", "rename = \"name\""),
     repeated("alias", "alias = \"name\""),
 ];

@@ -13,30 +13,30 @@ use syn::{
 use crate::mistakes::{Mistakes, advice};
 
 /// A key that an attribute knows.
-pub struct Known {
+pub struct KeySpec {
     name: &'static str,
     /// How it is written.
     usage: &'static str,
     repeats: bool,
 }
 
-pub const fn once(name: &'static str, usage: &'static str) -> Known {
-    Known {
+pub const fn once(name: &'static str, usage: &'static str) -> KeySpec {
+    KeySpec {
         name,
         usage,
         repeats: false,
     }
 }
 
-pub const fn repeated(name: &'static str, usage: &'static str) -> Known {
-    Known {
+pub const fn repeated(name: &'static str, usage: &'static str) -> KeySpec {
+    KeySpec {
         name,
         usage,
         repeats: true,
     }
 }
 
-pub const CRATE: Known = once("crate", "crate = path::to::mcp_prompt");
+pub const CRATE: KeySpec = once("crate", "crate = path::to::mcp_prompt");
 
 /// What other libraries call a key, or what people look for, with the answer.
 const MISCONCEPTIONS: [(&str, &str); 6] = [
@@ -128,7 +128,7 @@ impl Keys {
     pub fn of_attributes(
         attributes: &[Attribute],
         name: &str,
-        known: &[Known],
+        known: &[KeySpec],
         mistakes: &mut Mistakes,
     ) -> Self {
         let mut keys = Self(Vec::new());
@@ -147,13 +147,13 @@ impl Keys {
         keys
     }
 
-    pub fn parse(tokens: TokenStream, known: &[Known], mistakes: &mut Mistakes) -> Self {
+    pub fn parse(tokens: TokenStream, known: &[KeySpec], mistakes: &mut Mistakes) -> Self {
         let mut keys = Self(Vec::new());
         keys.read(tokens, known, mistakes);
         keys
     }
 
-    fn read(&mut self, tokens: TokenStream, known: &[Known], mistakes: &mut Mistakes) {
+    fn read(&mut self, tokens: TokenStream, known: &[KeySpec], mistakes: &mut Mistakes) {
         let read_all = |input: ParseStream<'_>| {
             while !input.is_empty() {
                 if !input.peek(Ident::peek_any) {
@@ -172,8 +172,9 @@ impl Keys {
         mistakes.note(result);
     }
 
-    fn add(&mut self, name: Ident, value: Value, known: &[Known], mistakes: &mut Mistakes) {
-        let Some(&Known { usage, repeats, .. }) = known.iter().find(|key| name == key.name) else {
+    fn add(&mut self, name: Ident, value: Value, known: &[KeySpec], mistakes: &mut Mistakes) {
+        let Some(&KeySpec { usage, repeats, .. }) = known.iter().find(|key| name == key.name)
+        else {
             let names: Vec<_> = known.iter().map(|key| key.name).collect();
             let advice = match MISCONCEPTIONS.iter().find(|(key, _)| name == key) {
                 Some(&(_, answer)) => answer.to_owned(),

@@ -218,3 +218,23 @@ async fn timeout_and_blocking_take_effect() {
     assert!(timed.unwrap().is_err());
     assert_ne!(get(&server, "thread", &[]).await.unwrap(), thread());
 }
+
+#[prompt]
+fn includes() -> String {
+    macro_rules! text {
+        ($path:literal) => {
+            include_str!($path)
+        };
+    }
+    #[cfg(any())]
+    let text = include_str!("absent.md");
+    #[cfg(not(any()))]
+    let text = text!("templates/parts/rule.md");
+    format!("{text}{}", include_bytes!("templates/echo.md").is_empty())
+}
+
+#[tokio::test]
+async fn a_file_that_is_configured_out_need_not_exist() {
+    let expected = concat!(include_str!("templates/parts/rule.md"), "false");
+    assert_eq!(get(&server(), "includes", &[]).await.unwrap(), expected);
+}

@@ -65,7 +65,7 @@ pub fn expand(
     let (attach, body) = match tokens::mention(&leaves, "await") {
         Some(_) => (
             quote!(hook_async),
-            quote_spanned!(span=> __mcp::spawned(async move { #offer __mcp::Ok(()) }, |__done| __done)),
+            quote_spanned!(span=> __mcp::boxed(async move { #offer __mcp::Ok(()) }, |__done| __done)),
         ),
         None => (quote!(hook), quote!(#offer __mcp::Ok(()))),
     };

@@ -13,12 +13,12 @@ use syn::{Attribute, Expr, LitStr, Pat, Type, ext::IdentExt, spanned::Spanned};
 pub use validate::check_names;
 
 use crate::{
-    keys::{Keys, Known, Value, once},
+    keys::{KeySpec, Keys, Value, once},
     mistakes::Mistakes,
     tokens,
 };
 
-pub const KEYS: [Known; 13] = [
+pub const KEYS: [KeySpec; 13] = [
     once("default", "default = value"),
     once("rename", "rename = \"name\""),
     once("title", "title = \"Text\""),

@@ -13,12 +13,12 @@ use syn::{
 
 use super::methods::Owner;
 use crate::{
-    keys::{CRATE, Key, Keys, Known, Value, once, repeated},
+    keys::{CRATE, Key, KeySpec, Keys, Value, once, repeated},
     mistakes::Mistakes,
     tokens,
 };
 
-const KEYS: [Known; 16] = [
+const KEYS: [KeySpec; 16] = [
     once("name", "name = \"name\""),
     once("aliases", "aliases = [\"other_name\"]"),
     once("title", "title = \"Text\""),
@@ -37,7 +37,7 @@ const KEYS: [Known; 16] = [
     CRATE,
 ];
 
-const ICON_KEYS: [Known; 4] = [
+const ICON_KEYS: [KeySpec; 4] = [
     once("src", "src = \"https://example.com/icon.png\""),
     once("mime_type", "mime_type = \"image/png\""),
     once("sizes", "sizes = [\"48x48\"]"),

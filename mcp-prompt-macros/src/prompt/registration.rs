@@ -169,14 +169,14 @@ fn finish(
     };
     let (finish, run) = match (signature.asyncness, &attr.blocking) {
         (Some(_), _) => (
-            quote!(pending),
-            quote_spanned!(ident.span()=> __mcp::spawned(#invocation, move |#output| #render)),
+            quote!(finish_async),
+            quote_spanned!(ident.span()=> __mcp::boxed(#invocation, move |#output| #render)),
         ),
         (None, blocking) => (
             if blocking.is_some() {
-                quote!(blocking)
+                quote!(finish_blocking)
             } else {
-                quote!(inline)
+                quote!(finish_plain)
             },
             quote!(let #output = #invocation; #render),
         ),

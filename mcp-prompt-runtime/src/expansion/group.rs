@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::shape::Shape;
 use crate::model::{
-    arguments::reader::Reader,
+    arguments::{Call, reader::Reader},
     error::PromptError,
-    prompt::{Call, PromptBuilder},
+    prompt::PromptBuilder,
 };
 
 /// A struct of arguments that prompts take with `#[arg(flatten)]`. Derive it.

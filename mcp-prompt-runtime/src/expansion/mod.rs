@@ -48,7 +48,9 @@ pub(crate) mod exports {
         docs::document,
         group::Group,
         probe::probe,
-        render::{blocking, hook, hook_async, include, inline, pending, spawned, start},
+        render::{
+            boxed, finish_async, finish_blocking, finish_plain, hook, hook_async, include, start,
+        },
         returned::returned,
         shape::{Choices, ConstError, Parameter, Shape, TypeDefaults, TypeOf},
         show::Show,

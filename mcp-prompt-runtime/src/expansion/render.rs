@@ -3,11 +3,11 @@
 use std::{future, sync::Arc};
 
 use crate::model::{
-    arguments::{Hook, HookFn},
+    arguments::{BoxFuture, Call, Hook, HookFn},
     completion::Suggestions,
     content::Rendered,
     error::PromptError,
-    prompt::{BoxFuture, Call, Location, Prompt, PromptBuilder, Render, RenderFn},
+    prompt::{Location, Prompt, PromptBuilder, Render, RenderFn},
 };
 
 /// A future, unless reading its parameters failed.
@@ -23,23 +23,23 @@ pub fn start(name: &str, file: &'static str, line: u32, module: &'static str) ->
     prompt
 }
 
-/// Finishes a synchronous prompt.
-pub fn inline(prompt: PromptBuilder, render: Box<RenderFn>) -> Prompt {
+/// Finishes a prompt that is a plain `fn`.
+pub fn finish_plain(prompt: PromptBuilder, render: Box<RenderFn>) -> Prompt {
     prompt.finish(Render::Inline(render.into()))
 }
 
 /// Finishes a `blocking` prompt.
-pub fn blocking(prompt: PromptBuilder, render: Box<RenderFn>) -> Prompt {
+pub fn finish_blocking(prompt: PromptBuilder, render: Box<RenderFn>) -> Prompt {
     prompt.finish(Render::Blocking(render.into()))
 }
 
 /// Finishes an async prompt.
-pub fn pending(prompt: PromptBuilder, start: Box<StartFn>) -> Prompt {
+pub fn finish_async(prompt: PromptBuilder, start: Box<StartFn>) -> Prompt {
     prompt.finish(Render::Async(Arc::new(move |call| or_failed(start(call)))))
 }
 
 /// Boxes an author's future, with what turns its output into ours.
-pub fn spawned<'a, F: Future + Send + 'a, T>(
+pub fn boxed<'a, F: Future + Send + 'a, T>(
     future: F,
     finish: impl FnOnce(F::Output) -> Result<T, PromptError> + Send + 'a,
 ) -> Started<'a, T> {
