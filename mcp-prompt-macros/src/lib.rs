@@ -23,6 +23,10 @@ mod tokens;
 
 use proc_macro::TokenStream;
 
+// `mcp-prompt` puts a page of the manual before each of these doc comments, where it re-exports them.
+
+/// # In short
+///
 /// Makes a function an MCP prompt. Its parameters are the prompt's arguments, and its doc comments
 /// their descriptions. It stays an ordinary function.
 #[proc_macro_attribute]
@@ -30,6 +34,8 @@ pub fn prompt(keys: TokenStream, item: TokenStream) -> TokenStream {
     prompt::expand(keys.into(), item.into()).into()
 }
 
+/// # In short
+///
 /// Makes the `#[prompt]` methods of an `impl` MCP prompts. `&self` is the server's state of that
 /// type. They stay ordinary methods.
 #[proc_macro_attribute]
@@ -37,12 +43,16 @@ pub fn prompts(keys: TokenStream, item: TokenStream) -> TokenStream {
     prompt::methods::expand(keys.into(), item.into()).into()
 }
 
+/// # In short
+///
 /// Makes an enum of unit variants an argument, with `FromStr`, `Display` and completion.
 #[proc_macro_derive(Choice, attributes(choice))]
 pub fn derive_choice(item: TokenStream) -> TokenStream {
     choice::expand(&syn::parse_macro_input!(item)).into()
 }
 
+/// # In short
+///
 /// Makes a struct a group of arguments, which prompts take with `#[arg(flatten)]`.
 #[proc_macro_derive(Arguments, attributes(arg, arguments))]
 pub fn derive_arguments(item: TokenStream) -> TokenStream {
