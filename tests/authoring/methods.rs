@@ -3,7 +3,7 @@
 
 use std::{io, sync::Arc, time::Duration};
 
-use mcp_prompt::{Principal, PromptError, Server, State, prompt, prompts};
+use mcp_prompt::{Principal, PromptError, Rendered, Server, State, prompt, prompts, template};
 
 use crate::{complete, find, get};
 
@@ -66,6 +66,18 @@ impl Incidents {
     #[mcp_prompt::prompt]
     fn associated(State(own): State<Self>, #[arg(complete = self::first(self))] v: &str) -> String {
         format!("{v} {}", own.logs[1])
+    }
+
+    #[prompt]
+    fn templated(
+        &self,
+        #[arg(choices = Self::READERS)] readers: &str,
+    ) -> Result<Rendered, PromptError> {
+        template!(
+            source = "{{ log }}{% if readers == 'customers' %}, sorry{% endif %}",
+            readers,
+            log = self.logs[0]
+        )
     }
 
     #[cfg(any())]
@@ -132,9 +144,10 @@ fn server() -> Server {
 #[tokio::test]
 async fn self_is_the_servers_state() {
     let server = server();
-    let cases: [(_, &[_], _); 8] = [
+    let cases: [(_, &[_], _); 9] = [
         ("explain", &[("id", "1")], "bad deploy for engineers in 50"),
         ("borrowed", &[], "disk full"),
+        ("templated", &[("readers", "Customers")], "disk full, sorry"),
         ("shared", &[("v", "x")], "x 2"),
         ("associated", &[("v", "x")], "x bad deploy"),
         ("conditional", &[], "on"),

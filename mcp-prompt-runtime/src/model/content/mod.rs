@@ -7,7 +7,7 @@ mod check;
 mod link;
 mod message;
 mod rendered;
-mod timestamp;
+pub(crate) mod timestamp;
 mod untrusted;
 mod uri;
 

@@ -37,8 +37,9 @@ pub(super) fn normalized(text: &str) -> Option<String> {
     ))
 }
 
-fn days_in(year: u32, month: u32) -> u32 {
-    let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+/// The number of days in a month, from 1.
+pub(crate) fn days_in(year: u32, month: u32) -> u32 {
+    let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
     match month {
         2 if is_leap => 29,
         2 => 28,

@@ -8,6 +8,8 @@ use std::{
 use iri_string::types::IriStr;
 use regex_lite::Regex;
 
+use crate::model::content::timestamp::days_in;
+
 /// The check of the format with this name.
 pub(super) fn check_of(format: &str) -> Option<fn(&str) -> bool> {
     Some(match format {
@@ -39,14 +41,8 @@ static TIME: LazyLock<Regex> = LazyLock::new(|| {
 fn is_date(text: &str) -> bool {
     static DATE: LazyLock<Regex> = LazyLock::new(|| whole_text(r"(\d{4})-(\d\d)-(\d\d)"));
     DATE.captures(text).is_some_and(|parts| {
-        let [year, month, day] = [1, 2, 3].map(|part| parts[part].parse().unwrap_or(0u16));
-        let days = match month {
-            2 if year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) => 29,
-            2 => 28,
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        };
-        (1..=12).contains(&month) && (1..=days).contains(&day)
+        let [year, month, day] = [1, 2, 3].map(|part| parts[part].parse().unwrap_or(0));
+        (1..=12).contains(&month) && (1..=days_in(year, month)).contains(&day)
     })
 }
 
