@@ -8,7 +8,21 @@ tokio::task_local! {
     pub(crate) static RESULT_BYTES: usize;
 }
 
-/// What a server accepts at most. Change them with `ServerBuilder::limits`.
+/// What a server accepts at most. Change them with
+/// [`ServerBuilder::limits`](crate::ServerBuilder::limits).
+///
+/// ```
+/// use mcp_prompt::{ErrorKind, Prompt, Server};
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let server = Server::builder("notes", "1.0.0")
+///     .without_registered()
+///     .prompt(Prompt::builder("history").render(|_| "word ".repeat(1_000)))
+///     .limits(|limits| limits.result_bytes = 1 << 10)
+///     .build()?;
+/// assert_eq!(server.get("history", []).await.unwrap_err().kind(), ErrorKind::ResultTooLarge);
+/// # Ok(()) }
+/// ```
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Limits {

@@ -60,8 +60,21 @@ impl ServerBuilder {
 /// What happened in one get, or in one round of one. It holds no argument's value.
 ///
 /// ```
-/// let builder = mcp_prompt::Server::builder("incidents", "1.0.0")
-///     .audit(|record| eprintln!("{}", record.to_json()));
+/// use mcp_prompt::{Principal, Prompt, Server};
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let (log, lines) = std::sync::mpsc::channel();
+/// let server = Server::builder("incidents", "1.0.0")
+///     .without_registered()
+///     .prompt(Prompt::builder("triage").render(|_| "Triage the incident."))
+///     .audit(move |record| drop(log.send(record.to_json())))
+///     .build()?;
+///
+/// server.with_caller(Principal::new("on-call")).get("triage", []).await?;
+/// let line = lines.try_recv()?;
+/// assert_eq!(line["prompt"], "triage");
+/// assert_eq!(line["subject"], "on-call");
+/// # Ok(()) }
 /// ```
 #[derive(Debug, Clone)]
 #[non_exhaustive]

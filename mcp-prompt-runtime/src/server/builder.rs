@@ -27,6 +27,64 @@ use crate::{
 };
 
 /// Sets up a [`Server`]. By default it takes every `#[prompt]` in the program.
+///
+/// ```standalone_crate
+/// use mcp_prompt::{Server, State, prompt};
+///
+/// struct Team { name: &'static str }
+///
+/// #[prompt]
+/// fn standup(team: State<Team>) -> String {
+///     format!("Draft the stand-up notes of {}.", team.name)
+/// }
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let server = Server::builder("team", "1.0.0")
+///     .state(Team { name: "Payments" })
+///     .limits(|limits| limits.argument_bytes = 64 << 10)
+///     .build()?;
+/// assert_eq!(server.get("standup", []).await?.text(), "Draft the stand-up notes of Payments.");
+/// # Ok(()) }
+/// ```
+///
+/// No setter fails: [`build`](Self::build) reports every mistake at once.
+///
+/// # Choosing the prompts
+///
+/// | To serve | Call |
+/// |---|---|
+/// | Only some `#[prompt]`s | [`module`](Self::module), [`tag`](Self::tag) |
+/// | None of them | [`without_registered`](Self::without_registered) |
+/// | Prompts made at run time | [`prompt`](Self::prompt), [`prompts`](Self::prompts) |
+/// | A folder of Markdown files | `directory` (feature `files`) |
+/// | Some prompts as tools too | [`tools`](Self::tools) |
+///
+/// # State
+///
+/// [`state`](Self::state) and [`shared_state`](Self::shared_state) hold what prompts need, such as
+/// a database pool. A prompt takes it as a [`State`](crate::State), or as `&self` under
+/// `#[prompts]`.
+///
+/// # Callers
+///
+/// Over HTTP, `authenticate` turns a request's token into a [`Principal`], and `allow_host` names
+/// the hosts other than loopback that the server answers for. [`filter`](Self::filter) decides who
+/// sees which prompt, [`after_render`](Self::after_render) may refuse a result, and `audit`
+/// (feature `audit`) records each get.
+///
+/// # Limits
+///
+/// Every size, count and time has a default in [`Limits`]. Change them with
+/// [`limits`](Self::limits).
+///
+/// # Serving
+///
+/// | The client | Call on the [`Server`] | Feature |
+/// |---|---|---|
+/// | Starts your program | `serve_stdio()` | `stdio` (default) |
+/// | The same, and people run commands such as `list` and `get` | `run_cli()` | `cli` |
+/// | Connects over HTTP | `serve_http(address)`, or mount `http_service()` in your router | `http` |
+/// | Is at the other end of any byte stream | [`serve_io`](Server::serve_io) | |
 #[must_use]
 pub struct ServerBuilder {
     pub(crate) settings: Settings,
@@ -88,6 +146,22 @@ impl ServerBuilder {
 
     /// Takes only the `#[prompt]`s in this module and below, such as `my_crate::ops`, and those
     /// chosen by other calls to this and [`tag`](Self::tag).
+    ///
+    /// ```standalone_crate
+    /// mod ops {
+    ///     #[mcp_prompt::prompt]
+    ///     fn outage() -> &'static str { "Draft a status update." }
+    /// }
+    ///
+    /// #[mcp_prompt::prompt]
+    /// fn pitch() -> &'static str { "Draft a sales pitch." }
+    ///
+    /// # fn main() -> Result<(), mcp_prompt::Error> {
+    /// let ops = concat!(module_path!(), "::ops");
+    /// let server = mcp_prompt::Server::builder("ops", "1.0.0").module(ops).build()?;
+    /// assert!(server.has_prompt("outage") && !server.has_prompt("pitch"));
+    /// # Ok(()) }
+    /// ```
     pub fn module(mut self, path: impl Into<String>) -> Self {
         self.selection.selectors.push(Selector::Module(path.into()));
         self
@@ -131,6 +205,19 @@ impl ServerBuilder {
 
     /// Hides each prompt for which this returns `false` or panics, on top of the prompt's own
     /// `scopes` and `visible`. It runs for each prompt in each list, so keep it quick.
+    ///
+    /// ```
+    /// use mcp_prompt::{Principal, Prompt, Server};
+    ///
+    /// let server = Server::builder("accounts", "1.0.0")
+    ///     .without_registered()
+    ///     .prompt(Prompt::builder("forecast").tags(["beta"]).render(|_| "Forecast my usage."))
+    ///     .filter(|who, prompt| who.is_some() || !prompt.has_tag("beta"))
+    ///     .build()?;
+    /// assert!(server.list().is_empty());
+    /// assert_eq!(server.with_caller(Principal::new("tester")).list().len(), 1);
+    /// # Ok::<_, Box<dyn std::error::Error>>(())
+    /// ```
     pub fn filter(
         mut self,
         is_visible: impl Fn(Option<&Principal>, &Prompt) -> bool + Send + Sync + 'static,
@@ -143,6 +230,22 @@ impl ServerBuilder {
     }
 
     /// Shows each result to this hook before it is sent. An error refuses the result.
+    ///
+    /// ```
+    /// use mcp_prompt::{Prompt, PromptError, Server};
+    ///
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// let server = Server::builder("notes", "1.0.0")
+    ///     .without_registered()
+    ///     .prompt(Prompt::builder("history").render(|_| "word ".repeat(5_000)))
+    ///     .after_render(|_prompt, rendered, _context| match rendered.text().len() {
+    ///         0..=8_000 => Ok(()),
+    ///         _ => Err(PromptError::invalid("The result is too long.")),
+    ///     })
+    ///     .build()?;
+    /// assert_eq!(server.get("history", []).await.unwrap_err().message(), "The result is too long.");
+    /// # Ok(()) }
+    /// ```
     pub fn after_render(
         mut self,
         hook: impl Fn(&Prompt, &Rendered, &Context) -> Result<(), PromptError> + Send + Sync + 'static,

@@ -15,6 +15,19 @@ use crate::{
 };
 
 /// Why a request failed. It displays what a remote caller is told, and nothing more.
+///
+/// ```
+/// use mcp_prompt::{Argument, ErrorKind, Prompt, Server};
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let trip = Prompt::builder("trip").argument(Argument::of::<u32>("days")).render(|_| "Plan it.");
+/// let server = Server::builder("travel", "1.0.0").without_registered().prompt(trip).build()?;
+///
+/// let error = server.get("trip", [("days", "a few")]).await.unwrap_err();
+/// assert_eq!((error.kind(), error.code()), (ErrorKind::InvalidArguments, -32602));
+/// assert_eq!(error.problems()[0].argument, "days");
+/// # Ok(()) }
+/// ```
 #[derive(Debug, Clone)]
 pub struct CallError(Box<Parts>);
 

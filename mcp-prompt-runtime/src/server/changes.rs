@@ -8,6 +8,21 @@ use super::{CallError, Server, Ticket, load::Resource};
 use crate::{server::catalog::Snapshot, wire::descriptor::Listing};
 
 /// A subscription to the catalog, from [`Server::changes`].
+///
+/// ```
+/// use mcp_prompt::{Prompt, Server, Update};
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let server = Server::builder("team", "1.0.0").without_registered().build()?;
+/// let mut changes = server.changes()?;
+///
+/// server.update(Update::new().add(Prompt::builder("retro").render(|_| "Plan a retro.")))?;
+/// assert!(changes.next().await.is_some_and(|change| change.prompts));
+///
+/// server.shutdown();
+/// assert_eq!(changes.next().await, None);
+/// # Ok(()) }
+/// ```
 pub struct Changes {
     server: Server,
     seen: Arc<Snapshot>,

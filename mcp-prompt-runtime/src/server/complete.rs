@@ -23,6 +23,8 @@ use crate::{
 impl Server {
     /// Suggests values for one argument, given what was typed and the other arguments so far.
     ///
+    /// [`Completion`] has an example.
+    ///
     /// # Errors
     ///
     /// An unknown prompt or argument, a failing hook, or a remote caller over the rate limit.

@@ -47,7 +47,23 @@ pub struct GetRequest {
     pub(super) dialogue: Option<Box<Dialogue>>,
 }
 
-/// How one round of a request ended.
+/// How one round of a request ended, from [`GetRequest::send`].
+///
+/// ```
+/// use mcp_prompt::{InputSupport, Outcome, Prompt, PromptError, Server};
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let greet = Prompt::builder("greet").render_async(|call| Box::pin(async move {
+///     let language = call.context().ask::<String>("language", "Which language?").await?;
+///     Ok::<_, PromptError>(format!("Greet me in {}.", language.accepted()?))
+/// }));
+/// let server = Server::builder("hello", "1.0.0").without_registered().prompt(greet).build()?;
+///
+/// let outcome = server.request("greet").supporting(InputSupport::ALL).send().await?;
+/// let Outcome::InputRequired { questions, .. } = outcome else { panic!("it asks first") };
+/// assert_eq!(questions[0].key(), "language");
+/// # Ok(()) }
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Outcome {
@@ -66,6 +82,20 @@ pub enum Outcome {
 
 impl Server {
     /// Renders a prompt, with the same parsing, checks, limits and audit as a remote request.
+    ///
+    /// Each argument is the text that a person would type. Write `[]` for none.
+    ///
+    /// ```
+    /// # use mcp_prompt::{Argument, Prompt, PromptError, Server};
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let quiz = Prompt::builder("quiz")
+    /// #     .argument(Argument::of::<u32>("questions").with_default(5))
+    /// #     .render(|call| Ok::<_, PromptError>(format!("Ask {}.", call.value::<u32>("questions")?)));
+    /// # let server = Server::builder("tutor", "1.0.0").without_registered().prompt(quiz).build()?;
+    /// assert_eq!(server.get("quiz", [("questions", "3")]).await?.text(), "Ask 3.");
+    /// assert_eq!(server.get("quiz", []).await?.text(), "Ask 5.");
+    /// # Ok(()) }
+    /// ```
     ///
     /// # Errors
     ///

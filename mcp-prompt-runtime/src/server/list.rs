@@ -11,7 +11,21 @@ use crate::{
     wire::{Revision, descriptor::Listing},
 };
 
-/// One page of the prompts that a caller may see.
+/// One page of the prompts that a caller may see, from [`Server::page`].
+///
+/// ```
+/// use mcp_prompt::{Prompt, Server};
+///
+/// let prompts = ["plan", "review", "test"].map(|name| Prompt::builder(name).render(|_| "Go."));
+/// let builder = Server::builder("work", "1.0.0").without_registered().prompts(prompts);
+/// let server = builder.page_size(2).build()?;
+///
+/// let first = server.page(None)?;
+/// let second = server.page(first.next_cursor())?;
+/// assert!(second.prompts().map(|prompt| prompt.name()).eq(["test"]));
+/// assert_eq!(second.next_cursor(), None);
+/// # Ok::<_, Box<dyn std::error::Error>>(())
+/// ```
 pub struct Page {
     snapshot: Arc<Snapshot>,
     listing: Listing,

@@ -67,6 +67,28 @@ use crate::{
 };
 
 /// A catalog of prompts, ready to serve. Clones are cheap and share everything but their caller.
+///
+/// ```
+/// use mcp_prompt::{Argument, Prompt, Server};
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let explain = Prompt::builder("explain")
+///     .argument(Argument::new("topic"))
+///     .render(|call| format!("Explain {}.", call.text("topic").unwrap_or_default()));
+/// let server = Server::builder("tutor", "1.0.0").without_registered().prompt(explain).build()?;
+///
+/// assert_eq!(server.list()[0].name(), "explain");
+/// assert_eq!(server.get("explain", [("topic", "DNS")]).await?.text(), "Explain DNS.");
+/// # Ok(()) }
+/// ```
+///
+/// | To | Use |
+/// |---|---|
+/// | Make one | [`Server::builder`]; see [`ServerBuilder`] |
+/// | Serve it | One of the [ways to serve](ServerBuilder#serving), until [`shutdown`](Self::shutdown) |
+/// | Call it in process, as a test does | [`list`](Self::list), [`get`](Self::get), [`complete`](Self::complete), [`request`](Self::request) |
+/// | Act for a signed-in user | [`with_caller`](Self::with_caller) |
+/// | Change its prompts while it serves | [`update`](Self::update), [`changes`](Self::changes) |
 #[derive(Clone)]
 pub struct Server {
     shared: Arc<Shared>,
@@ -136,6 +158,18 @@ impl Server {
 
     /// The same server, acting for this caller in process, on stdio and on the command line.
     /// HTTP requests never inherit it: each has its own caller.
+    ///
+    /// ```
+    /// use mcp_prompt::{Principal, Prompt, Server};
+    ///
+    /// let invoice = Prompt::builder("invoice").scopes(["billing"]).render(|_| "Explain my invoice.");
+    /// let server = Server::builder("accounts", "1.0.0").without_registered().prompt(invoice).build()?;
+    ///
+    /// let clerk = Principal::new("clerk").with_scopes(["billing"]);
+    /// assert!(server.with_caller(clerk).has_prompt("invoice"));
+    /// assert!(!server.has_prompt("invoice"));
+    /// # Ok::<_, Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn with_caller(&self, caller: impl Into<Caller>) -> Self {
         Self {
@@ -148,6 +182,20 @@ impl Server {
     /// Adds, removes, replaces or rewords prompts while serving, and tells listeners.
     ///
     /// Requests see all of the update or none of it. Those in flight finish with the old prompts.
+    ///
+    /// ```
+    /// use mcp_prompt::{Prompt, Server, Update};
+    ///
+    /// let server = Server::builder("team", "1.0.0").without_registered().build()?;
+    /// let standup = || Prompt::builder("standup").render(|_| "Draft my stand-up notes.");
+    ///
+    /// assert!(server.update(Update::new().add(standup()).remove("retro")).is_err());
+    /// assert!(server.list().is_empty());
+    ///
+    /// server.update(Update::new().add(standup()))?;
+    /// assert!(server.has_prompt("standup"));
+    /// # Ok::<_, Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     ///

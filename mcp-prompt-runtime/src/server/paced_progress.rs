@@ -11,6 +11,24 @@ use crate::model::context::Progress;
 const GAP: Duration = Duration::from_millis(10);
 
 /// A request's progress, from [`GetRequest::paced_progress`].
+///
+/// ```
+/// use mcp_prompt::{Prompt, Server};
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let index = Prompt::builder("index").render(|call| {
+///     (1..=1000).for_each(|done| call.context().progress((done, 1000)));
+///     "Summarise the index."
+/// });
+/// let server = Server::builder("docs", "1.0.0").without_registered().prompt(index).build()?;
+///
+/// let (request, progress) = server.request("index").paced_progress();
+/// let mut sent = Vec::new();
+/// let send = |report: mcp_prompt::Progress| std::future::ready(sent.push(report.done));
+/// progress.during(request.render(), send).await?;
+/// assert_eq!(sent.last(), Some(&1000.0));
+/// # Ok(()) }
+/// ```
 #[derive(Debug)]
 pub struct PacedProgress(watch::Receiver<Progress>);
 

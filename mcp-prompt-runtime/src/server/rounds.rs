@@ -57,6 +57,19 @@ impl GetRequest {
 
     /// Scripts the answer to one question, for a test.
     /// [`Question::response`] says what an accepted value looks like.
+    ///
+    /// ```
+    /// # use mcp_prompt::{Answer, Prompt, PromptError, Server};
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let greet = Prompt::builder("greet").render_async(|call| Box::pin(async move {
+    /// #     let language = call.context().ask::<String>("language", "Which language?").await?;
+    /// #     Ok::<_, PromptError>(format!("Greet me in {}.", language.accepted()?))
+    /// # }));
+    /// # let server = Server::builder("hello", "1.0.0").without_registered().prompt(greet).build()?;
+    /// let request = server.request("greet").answer("language", Answer::Accepted("Welsh".into()));
+    /// assert_eq!(request.render().await?.text(), "Greet me in Welsh.");
+    /// # Ok(()) }
+    /// ```
     pub fn answer(mut self, key: impl Into<String>, answer: Answer<Value>) -> Self {
         let dialogue = self.dialogue();
         dialogue.support = InputSupport::ALL;

@@ -52,6 +52,26 @@ impl fmt::Debug for RequestHead {
 ///
 /// Another error that arrives through `?` is a fault of the server's: it is logged, and the
 /// request gets a 500.
+///
+/// ```
+/// use mcp_prompt::{AuthError, Principal};
+///
+/// fn check(token: &str) -> Result<Principal, AuthError> {
+///     # let look_up = |token| match token {
+///     #     "reader's" => Some(Principal::new("reader").with_scopes(["prompts:read"])),
+///     #     "guest's" => Some(Principal::new("guest")),
+///     #     _ => None,
+///     # };
+///     let user: Principal = look_up(token).ok_or_else(AuthError::invalid_token)?;
+///     match user.has_scope("prompts:read") {
+///         true => Ok(user),
+///         false => Err(AuthError::insufficient_scope(["prompts:read"])),
+///     }
+/// }
+///
+/// assert!(check("reader's").is_ok());
+/// assert!(check("guest's").is_err() && check("expired").is_err());
+/// ```
 #[cfg(feature = "http")]
 pub struct AuthError(pub(super) Reason);
 

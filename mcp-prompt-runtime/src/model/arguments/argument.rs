@@ -1,3 +1,5 @@
+//! One declared argument of a prompt.
+
 use std::{any::Any, fmt, sync::Arc};
 
 use super::{Format, Hook, input::AnyParser, range::Range};

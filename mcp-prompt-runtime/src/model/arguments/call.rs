@@ -1,3 +1,5 @@
+//! One request's arguments and context, as a render function or a hook reads them.
+
 use std::{
     any::{TypeId, type_name},
     fmt,

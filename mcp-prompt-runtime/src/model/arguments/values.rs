@@ -1,3 +1,5 @@
+//! The names and texts of a request's arguments, before they are parsed.
+
 use std::{mem, sync::OnceLock};
 
 use smallvec::SmallVec;

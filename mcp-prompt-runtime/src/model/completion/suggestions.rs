@@ -210,6 +210,25 @@ impl<T: AsRef<str>> Extend<T> for Suggestions {
 
 /// Candidates that a `complete` hook has matched and ordered itself, as with a database search.
 /// They are capped at 100, but neither filtered nor sorted.
+///
+/// ```standalone_crate
+/// use mcp_prompt::{Ranked, Server, prompt};
+///
+/// fn search(typed: &str) -> Vec<&'static str> {
+///     if typed == "nyc" { vec!["New York", "Newark"] } else { vec![] }
+/// }
+///
+/// #[prompt]
+/// fn trip(#[arg(complete = Ranked(search(typed)))] city: &str) -> String {
+///     format!("Plan three days in {city}.")
+/// }
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let server = Server::builder("travel", "1.0.0").build()?;
+/// let found = server.complete("trip", "city", "nyc", []).await?;
+/// assert!(found.values().eq(["New York", "Newark"]));
+/// # Ok(()) }
+/// ```
 #[derive(Debug, Clone)]
 pub struct Ranked<I>(pub I);
 

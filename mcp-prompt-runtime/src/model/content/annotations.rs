@@ -1,3 +1,5 @@
+//! Hints for the host about a piece of content.
+
 use super::Role;
 
 /// Hints for the host about a piece of content. Set them through [`Content`](super::Content).

@@ -1,3 +1,5 @@
+//! Bytes that a result holds without copying them.
+
 use std::{fmt, ops::Deref, sync::Arc};
 
 /// Binary content, shared and never copied. It dereferences to `[u8]`.

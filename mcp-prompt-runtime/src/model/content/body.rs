@@ -37,6 +37,14 @@ pub(crate) struct Relayed {
 }
 
 /// The kinds of [`Content`], for reading a result.
+///
+/// ```
+/// use mcp_prompt::{Body, Content};
+///
+/// let chart = Content::image(b"\x89PNG", "image/png");
+/// let Body::Image { data, mime_type, .. } = chart.body() else { panic!("not an image") };
+/// assert_eq!((data.len(), mime_type.as_str()), (4, "image/png"));
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Body {
@@ -90,6 +98,14 @@ impl Content {
 
     /// An image, from its bytes: a `Vec`, `Bytes`, an `Arc<[u8]>` or `include_bytes!`, none of
     /// which is copied.
+    ///
+    /// ```
+    /// use mcp_prompt::{Content, Message};
+    ///
+    /// # let png: Vec<u8> = b"\x89PNG".to_vec();
+    /// let messages = [Message::user(Content::image(png, "image/png")), Message::user("Describe it.")];
+    /// assert_eq!(messages[0].content.mime_type(), Some("image/png"));
+    /// ```
     pub fn image(
         data: impl AsRef<[u8]> + Send + Sync + 'static,
         mime_type: impl Into<String>,
@@ -183,6 +199,12 @@ impl Content {
     ///
     /// It is sent in that form, since some clients read no other. A date alone means midnight, and
     /// a time with no offset means UTC. Text that is not a time is left out, with a warning in the log.
+    ///
+    /// ```
+    /// let notes = mcp_prompt::Content::text("Monday").with_last_modified("2026-01-12 15:00");
+    /// let sent = notes.annotations().and_then(|hints| hints.last_modified.as_deref());
+    /// assert_eq!(sent, Some("2026-01-12T15:00:00Z"));
+    /// ```
     #[must_use]
     pub fn with_last_modified(mut self, time: impl Into<String>) -> Self {
         static WARNED: Once = Once::new();

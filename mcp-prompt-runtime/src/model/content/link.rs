@@ -1,3 +1,5 @@
+//! A link to a resource.
+
 /// A resource that the host may fetch. It converts into [`Content`](super::Content).
 ///
 /// ```

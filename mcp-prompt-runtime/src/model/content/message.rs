@@ -1,3 +1,5 @@
+//! A message, and who speaks it.
+
 use super::Content;
 
 /// Who speaks a message. MCP has no system role: the host owns the system prompt.

@@ -102,7 +102,23 @@ impl Extend<Message> for Rendered {
     }
 }
 
-/// What a prompt may return.
+/// What a prompt may return: text, [`Content`] or a [`Message`], an array or `Vec` of one of those,
+/// a [`Rendered`], or a `Result` of any of them. Implement it to return a type of your own.
+///
+/// ```
+/// use mcp_prompt::{IntoRendered, Message, PromptError, Rendered};
+///
+/// struct Exchange { question: &'static str, answer: &'static str }
+///
+/// impl IntoRendered for Exchange {
+///     fn into_rendered(self) -> Result<Rendered, PromptError> {
+///         [Message::user(self.question), Message::assistant(self.answer)].into_rendered()
+///     }
+/// }
+///
+/// let rendered = Exchange { question: "2 + 2?", answer: "4" }.into_rendered().unwrap();
+/// assert_eq!(rendered.messages[1], Message::assistant("4"));
+/// ```
 #[diagnostic::on_unimplemented(
     message = "a prompt cannot return `{Self}`",
     label = "not a prompt's result",

@@ -1,3 +1,5 @@
+//! Putting a caller's text between tags that it cannot close.
+
 use std::{collections::HashSet, fmt::Write};
 
 const TAG: &str = "untrusted";

@@ -1,8 +1,25 @@
+//! Who sent a request, and over what.
+
 use std::net::IpAddr;
 
 use super::Principal;
 
 /// Where a request comes from. The default is anonymous; a [`Principal`] converts into one.
+///
+/// The transports make one for each request. Make your own for
+/// [`Server::with_caller`](crate::Server::with_caller), in a test or an adapter.
+///
+/// ```
+/// use mcp_prompt::{Caller, Principal, Server};
+///
+/// let server = Server::builder("desk", "1.0.0").without_registered().build()?;
+/// assert_eq!(server.caller().principal(), None);
+///
+/// let caller = Caller::from(Principal::new("user-17")).remote(Some("192.0.2.1".parse()?));
+/// let server = server.with_caller(caller);
+/// assert_eq!(server.caller().principal().map(Principal::subject), Some("user-17"));
+/// # Ok::<_, Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 pub struct Caller {
     principal: Option<Principal>,

@@ -15,6 +15,26 @@ pub(crate) use progress::Reporter;
 use crate::{limits::Limits, type_map::TypeMap};
 
 /// The request that a prompt or a completion hook is serving. Take it as a parameter.
+///
+/// It has the caller, the server's state and the trace, and it reports progress. With the `input`
+/// feature, it also asks the user questions.
+///
+/// ```standalone_crate
+/// use mcp_prompt::{Context, Principal, Server, prompt};
+///
+/// #[prompt]
+/// fn welcome(cx: Context) -> String {
+///     format!("Welcome {}.", cx.principal().map_or("a guest", Principal::subject))
+/// }
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let server = Server::builder("desk", "1.0.0").build()?.with_caller(Principal::new("the admin"));
+/// assert_eq!(server.get("welcome", []).await?.text(), "Welcome the admin.");
+///
+/// // A unit test can call the function itself.
+/// assert_eq!(welcome(Context::default()), "Welcome a guest.");
+/// # Ok(()) }
+/// ```
 #[derive(Clone)]
 pub struct Context {
     pub(crate) environment: Arc<Environment>,
@@ -45,7 +65,22 @@ impl Context {
         self.caller.principal()
     }
 
-    /// The value of this type that was given to `ServerBuilder::state`.
+    /// The value of this type that was given to [`ServerBuilder::state`](crate::ServerBuilder::state).
+    ///
+    /// ```
+    /// use mcp_prompt::{Prompt, Server};
+    ///
+    /// struct Style { guide: &'static str }
+    ///
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// let edit = Prompt::builder("edit").render(|call| {
+    ///     call.context().state::<Style>().map_or("Edit freely.", |style| style.guide)
+    /// });
+    /// let builder = Server::builder("editor", "1.0.0").without_registered().prompt(edit);
+    /// let server = builder.state(Style { guide: "Write plainly." }).build()?;
+    /// assert_eq!(server.get("edit", []).await?.text(), "Write plainly.");
+    /// # Ok(()) }
+    /// ```
     pub fn state<T: Send + Sync + 'static>(&self) -> Option<Arc<T>> {
         self.environment.states.get_shared()
     }

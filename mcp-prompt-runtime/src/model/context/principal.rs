@@ -1,6 +1,22 @@
+//! The identity of an authenticated caller.
+
 use std::sync::Arc;
 
 /// An authenticated caller: who they are, their tenant, and what they may see.
+///
+/// Your authentication hook or middleware makes one. A prompt that takes it as a parameter refuses
+/// anonymous callers; `Option<Principal>` serves them too.
+///
+/// ```
+/// use mcp_prompt::Principal;
+///
+/// // From the claims of a token that you have checked.
+/// let (subject, scope) = ("user-17", "prompts:read billing");
+/// let caller = Principal::new(subject).with_tenant("acme").with_scopes(scope.split_whitespace());
+///
+/// assert_eq!(caller.tenant(), Some("acme"));
+/// assert!(caller.has_scope("billing") && !caller.has_scope("prompts"));
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Principal(Arc<Identity>);
 

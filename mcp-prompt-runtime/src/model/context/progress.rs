@@ -1,6 +1,18 @@
+//! A prompt's reports of progress, and passing them to whoever listens.
+
 use std::sync::{Mutex, PoisonError};
 
 /// How far a long prompt has come. A `(done, total)` pair of numbers converts into one.
+///
+/// Report it with [`Context::progress`](crate::Context::progress).
+///
+/// ```
+/// use mcp_prompt::Progress;
+///
+/// let reading = Progress::new(3).of(10);
+/// assert_eq!(reading, Progress::from((3, 10)));
+/// assert_eq!(reading.with_message("Reading the feeds").total, Some(10.0));
+/// ```
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Progress {

@@ -1,3 +1,5 @@
+//! Injecting a value that HTTP middleware attached to the request.
+
 use std::{any::type_name, ops::Deref};
 
 use super::Inject;
@@ -6,6 +8,25 @@ use crate::model::{context::Context, error::PromptError};
 /// A parameter that takes a clone of the `T` that middleware put in the HTTP request's extensions.
 ///
 /// Without one the request fails, as a fault of the server's; `Option<Extension<T>>` does not.
+///
+/// ```standalone_crate
+/// use mcp_prompt::{Caller, Extension, Server, prompt};
+///
+/// #[derive(Clone)]
+/// struct Locale(&'static str);
+///
+/// #[prompt]
+/// fn greet(Extension(locale): Extension<Locale>) -> String {
+///     format!("Greet me in {}.", locale.0)
+/// }
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// // A test adds the value that middleware would.
+/// let caller = Caller::default().with_extension(Locale("cy-GB"));
+/// let server = Server::builder("hello", "1.0.0").build()?.with_caller(caller);
+/// assert_eq!(server.get("greet", []).await?.text(), "Greet me in cy-GB.");
+/// # Ok(()) }
+/// ```
 #[derive(Debug, Clone, Copy, Default)]
 #[cfg(feature = "extensions")]
 pub struct Extension<T>(pub T);

@@ -18,6 +18,32 @@ use crate::model::{
 /// A type that a prompt can take as a parameter without it being an argument.
 ///
 /// It is made for each get, and for each completion whose hook names the parameter.
+///
+/// ```standalone_crate
+/// use mcp_prompt::{Context, Inject, Principal, PromptError, Server, prompt};
+///
+/// struct Tenant(String);
+///
+/// impl Inject for Tenant {
+///     fn inject(context: &Context) -> Result<Self, PromptError> {
+///         let tenant = context.principal().and_then(Principal::tenant);
+///         Ok(Self(tenant.ok_or_else(|| PromptError::invalid("Sign in first."))?.to_owned()))
+///     }
+/// }
+///
+/// #[prompt]
+/// fn usage(Tenant(tenant): Tenant) -> String {
+///     format!("Summarise the usage of {tenant}.")
+/// }
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let server = Server::builder("accounts", "1.0.0").build()?;
+/// assert_eq!(server.get("usage", []).await.unwrap_err().message(), "Sign in first.");
+///
+/// let server = server.with_caller(Principal::new("user-17").with_tenant("acme"));
+/// assert_eq!(server.get("usage", []).await?.text(), "Summarise the usage of acme.");
+/// # Ok(()) }
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be injected",
     note = "implement `Inject` for it"

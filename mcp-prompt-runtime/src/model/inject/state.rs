@@ -1,9 +1,29 @@
+//! Injecting a value that the server was built with.
+
 use std::{any::type_name, ops::Deref, sync::Arc};
 
 use super::{Inject, Needs};
 use crate::model::{context::Context, error::PromptError};
 
-/// A parameter that takes the `T` given to `ServerBuilder::state`. Without one, `build()` fails.
+/// A parameter that takes the `T` given to [`ServerBuilder::state`](crate::ServerBuilder::state).
+/// Without one, `build()` fails.
+///
+/// ```standalone_crate
+/// use mcp_prompt::{Server, State, prompt};
+///
+/// struct Glossary { terms: Vec<&'static str> }
+///
+/// #[prompt]
+/// fn translate(State(glossary): State<Glossary>, text: &str) -> String {
+///     format!("Translate, keeping {}: {text}", glossary.terms.join(", "))
+/// }
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let server = Server::builder("words", "1.0.0").state(Glossary { terms: vec!["MCP"] }).build()?;
+/// let rendered = server.get("translate", [("text", "Hello")]).await?;
+/// assert_eq!(rendered.text(), "Translate, keeping MCP: Hello");
+/// # Ok(()) }
+/// ```
 #[derive(Debug, Default)]
 pub struct State<T>(pub Arc<T>);
 

@@ -1,10 +1,25 @@
+//! What a prompt gets back from a question.
+
 use std::{error::Error, fmt};
 
 use serde::{Deserialize, Serialize};
 
 use super::QuestionKind;
 
-/// What the user did with a question.
+/// What the user did with a question, from [`Context::ask`](crate::Context::ask).
+///
+/// ```
+/// use mcp_prompt::Answer;
+///
+/// // Fall back where the prompt can do without the answer; elsewhere, use `.accepted()?`.
+/// let language = |answer| match answer {
+///     Answer::Accepted(language) => language,
+///     Answer::Declined | Answer::Cancelled => "English",
+/// };
+/// assert_eq!(language(Answer::Accepted("Welsh")), "Welsh");
+/// assert_eq!(language(Answer::Declined), "English");
+/// assert!(Answer::<bool>::Declined.accepted().is_err());
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[must_use = "the user may have declined"]
 #[cfg(feature = "input")]
@@ -54,7 +69,18 @@ pub struct Sample {
     pub model: String,
 }
 
-/// Why a question has no answer.
+/// Why a question has no answer. Pass it on with `?`, and the caller is told why.
+///
+/// ```
+/// use mcp_prompt::Context;
+///
+/// # #[tokio::main] async fn main() {
+/// // This context has no client, so nobody can be asked.
+/// let cx = Context::default();
+/// let error = cx.ask::<String>("language", "Which language?").await.unwrap_err();
+/// assert!(error.is_unsupported());
+/// # }
+/// ```
 #[derive(Debug, Clone)]
 #[cfg(feature = "input")]
 pub struct AskError(pub(super) Unanswered);

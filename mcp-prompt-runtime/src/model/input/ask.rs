@@ -28,6 +28,24 @@ impl Context {
     /// unit enums and lists of those enums, or one such value. Never ask for secrets this way; use
     /// [`ask_url`](Self::ask_url).
     ///
+    /// Until there is an answer this does not return: the prompt runs again, from the top, once the
+    /// user has given one.
+    ///
+    /// ```
+    /// use mcp_prompt::{Answer, Prompt, PromptError, Server};
+    ///
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// let notes = Prompt::builder("notes").render_async(|call| Box::pin(async move {
+    ///     let is_public: bool = call.context().ask("public", "Are they public?").await?.accepted()?;
+    ///     Ok::<_, PromptError>(if is_public { "Write for customers." } else { "Write for the team." })
+    /// }));
+    ///
+    /// let server = Server::builder("releases", "1.0.0").without_registered().prompt(notes).build()?;
+    /// let request = server.request("notes").answer("public", Answer::Accepted(true.into()));
+    /// assert_eq!(request.render().await?.text(), "Write for customers.");
+    /// # Ok(()) }
+    /// ```
+    ///
     /// # Errors
     ///
     /// The client has no forms, `T` does not fit a form, or `key` was used before.

@@ -21,6 +21,16 @@ pub enum QuestionKind {
 }
 
 /// Which kinds of question a client can answer. The default is none.
+///
+/// Give it to [`GetRequest::supporting`](crate::GetRequest::supporting), as to test a prompt's
+/// fallback for a client that lacks one kind.
+///
+/// ```
+/// use mcp_prompt::{InputSupport, QuestionKind};
+///
+/// let support = InputSupport::ALL.without(QuestionKind::Url);
+/// assert!(support.allows(QuestionKind::Form) && !support.allows(QuestionKind::Url));
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg(feature = "input")]
 pub struct InputSupport {

@@ -1,3 +1,5 @@
+//! Making a prompt, at run time or from the code that `#[prompt]` generates.
+
 use std::{fmt, future, sync::Arc, time::Duration};
 
 use serde_json::Value;
@@ -10,7 +12,29 @@ use crate::model::{
     inject::{Inject, Needs},
 };
 
-/// Makes a [`Prompt`] at run time. `#[prompt]` expands to these same calls.
+/// Makes a [`Prompt`] at run time, as from the rows of a database. Start with [`Prompt::builder`].
+///
+/// ```
+/// use mcp_prompt::{Argument, Prompt, Server};
+///
+/// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let rows = [("shorten", "Halve this text"), ("simplify", "Put this in plain words")];
+/// let prompts = rows.map(|(name, instruction)| {
+///     Prompt::builder(name)
+///         .description(instruction)
+///         .argument(Argument::new("text"))
+///         .render(move |call| format!("{instruction}: {}", call.text("text").unwrap_or_default()))
+/// });
+///
+/// let server = Server::builder("editor", "1.0.0").without_registered().prompts(prompts).build()?;
+/// assert_eq!(server.get("shorten", [("text", "Hi.")]).await?.text(), "Halve this text: Hi.");
+/// # Ok(()) }
+/// ```
+///
+/// [`Argument`] declares what it takes, and [`Call`] reads it. Finish with
+/// [`render`](Self::render), [`render_async`](Self::render_async) or
+/// [`render_blocking`](Self::render_blocking). A mistake in the definition is reported when the
+/// prompt is added to a server.
 #[must_use]
 pub struct PromptBuilder(pub(crate) About);
 
@@ -121,6 +145,17 @@ impl PromptBuilder {
 
     /// Says that it injects a `T`, such as `State<Db>`, so that missing state is an error when the
     /// prompt is added to a server.
+    ///
+    /// ```
+    /// use mcp_prompt::{Prompt, Server, State};
+    ///
+    /// struct Database;
+    ///
+    /// let report = Prompt::builder("report").needs::<State<Database>>().render(|_| "Report.");
+    /// let builder = || Server::builder("sales", "1.0.0").without_registered().prompt(report.clone());
+    /// assert!(builder().build().is_err());
+    /// assert!(builder().state(Database).build().is_ok());
+    /// ```
     pub fn needs<T: Inject>(mut self) -> Self {
         T::needs(&mut Needs(&mut self.0.states));
         self
@@ -149,7 +184,24 @@ impl PromptBuilder {
         self.finish(Render::Blocking(checked(render)))
     }
 
-    /// Finishes with an async function: `|call| Box::pin(async move { .. })`.
+    /// Finishes with an async function.
+    ///
+    /// ```
+    /// use mcp_prompt::{Argument, Prompt, PromptError, Server};
+    /// # async fn title_of(_id: u32) -> std::io::Result<&'static str> { Ok("Login fails") }
+    ///
+    /// # #[tokio::main] async fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// let ticket = Prompt::builder("ticket")
+    ///     .argument(Argument::of::<u32>("id"))
+    ///     .render_async(|call| Box::pin(async move {
+    ///         let title = title_of(call.value("id")?).await?;
+    ///         Ok::<_, PromptError>(format!("Plan a fix for: {title}"))
+    ///     }));
+    ///
+    /// let server = Server::builder("desk", "1.0.0").without_registered().prompt(ticket).build()?;
+    /// assert_eq!(server.get("ticket", [("id", "7")]).await?.text(), "Plan a fix for: Login fails");
+    /// # Ok(()) }
+    /// ```
     pub fn render_async<R: IntoRendered + 'static>(
         self,
         render: impl Fn(Call<'_>) -> BoxFuture<'_, R> + Send + Sync + 'static,

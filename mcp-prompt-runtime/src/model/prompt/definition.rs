@@ -1,3 +1,5 @@
+//! A finished prompt, and reading what it declares.
+
 use std::{
     fmt,
     sync::{Arc, OnceLock},
@@ -17,6 +19,21 @@ use crate::{
 };
 
 /// A prompt, made by `#[prompt]` or by [`Prompt::builder`].
+///
+/// Its methods read what it declares. To render it, add it to a [`Server`](crate::Server).
+///
+/// ```
+/// use mcp_prompt::{Argument, Prompt};
+///
+/// let prompt = Prompt::builder("proofread")
+///     .description("Find mistakes in a text.")
+///     .argument(Argument::new("text"))
+///     .render(|call| format!("Proofread: {}", call.text("text").unwrap_or_default()));
+///
+/// assert_eq!(prompt.description(), Some("Find mistakes in a text."));
+/// assert!(prompt.arguments()[0].is_required());
+/// assert_eq!(prompt.input_schema()["properties"]["text"]["type"], "string");
+/// ```
 #[derive(Clone)]
 pub struct Prompt {
     pub(crate) about: About,

@@ -1,6 +1,18 @@
+//! A prompt's icon, and the checks on it.
+
 use super::meta::starts_with_ignoring_case;
 
 /// A picture that a host may show beside a prompt.
+///
+/// ```
+/// use mcp_prompt::{Prompt, builder::Icon};
+///
+/// let prompt = Prompt::builder("review")
+///     .icon("https://example.com/review.png")
+///     .icon(Icon::new("https://example.com/review-dark.svg").with_sizes(["any"]).with_theme("dark"))
+///     .render(|_| "Review my change.");
+/// assert_eq!(prompt.icons()[1].theme.as_deref(), Some("dark"));
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Icon {

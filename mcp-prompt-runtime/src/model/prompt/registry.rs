@@ -1,3 +1,5 @@
+//! Finding every `#[prompt]` that is linked into the program.
+
 use super::Prompt;
 
 /// What `#[prompt]` leaves in the program: the function that makes its prompt.

@@ -15,8 +15,15 @@ use crate::model::error::PromptError;
 /// [`values!`](crate::values).
 ///
 /// ```
-/// let values = mcp_prompt::values! { today = "Monday", rows = vec![1, 2] };
-/// assert_eq!(values.get("today").unwrap(), "Monday");
+/// use mcp_prompt::{TemplateValues, values};
+///
+/// // As `#[prompt(template = "..")]`, this would give its template `team`, `open` and `count`.
+/// fn standup(team: &str) -> TemplateValues {
+///     let open = vec![format!("{team}-1"), format!("{team}-2")];
+///     values! { count = open.len(), open }
+/// }
+///
+/// assert_eq!(standup("pay").get("count").unwrap(), 2);
 /// ```
 #[derive(Clone, Default)]
 #[cfg(feature = "templates")]
