@@ -1,5 +1,5 @@
 //! `#[serde]` and `#[schemars]` under `#[derive(Arguments)]`, which does not read them. One that
-//! would change a field is a mistake, unless an `#[arg]` key says the same to us.
+//! would change a field is a mistake, unless the field has the equivalent `#[arg]` key.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote_spanned;
@@ -12,7 +12,8 @@ use crate::{
     tokens::{self, is_mark, is_word},
 };
 
-/// Keys of serde and schemars, the `#[arg]` keys that stand in for them, and the first in full.
+/// Each row has keys of serde or schemars, the `#[arg]` keys that replace them, and an example of
+/// the first replacement for the error message.
 const EQUIVALENTS: [(&[&str], &[&str], &str); 9] = [
     (
         &["rename", "rename_all", "alias"],

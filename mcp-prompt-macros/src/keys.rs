@@ -15,7 +15,7 @@ use crate::mistakes::{Mistakes, advice};
 /// A key that an attribute knows.
 pub struct KeySpec {
     name: &'static str,
-    /// How it is written.
+    /// An example of its use, for error messages.
     usage: &'static str,
     repeats: bool,
 }
@@ -191,7 +191,7 @@ impl Keys {
         self.0.push(Key { name, value, usage });
     }
 
-    /// Those that have not been taken.
+    /// The names of the keys that [`take`](Self::take) has not removed.
     pub fn names(&self) -> impl Iterator<Item = &Ident> {
         self.0.iter().map(|key| &key.name)
     }

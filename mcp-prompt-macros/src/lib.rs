@@ -11,12 +11,12 @@ mod manual;
 mod mistakes;
 mod parameter;
 mod prompt;
-#[cfg(feature = "revision")]
-mod revision;
 #[cfg(feature = "skills")]
 mod skill;
-#[cfg(all(test, feature = "revision", feature = "templates"))]
+#[cfg(all(test, feature = "source-hash", feature = "templates"))]
 mod snapshots;
+#[cfg(feature = "source-hash")]
+mod source_hash;
 #[cfg(feature = "templates")]
 mod template;
 mod tokens;

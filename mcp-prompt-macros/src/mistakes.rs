@@ -9,7 +9,7 @@ use quote::{ToTokens, quote};
 #[derive(Default)]
 pub struct Mistakes {
     certain: Vec<syn::Error>,
-    /// Errors under `#[cfg]`s, which may never hold.
+    /// `compile_error!`s under a `#[cfg]`, which rustc reports only where that holds.
     conditional: TokenStream,
 }
 
@@ -45,7 +45,8 @@ impl ToTokens for Mistakes {
 
 /// What to write instead of `typed`: the nearest name, or else all of them.
 pub fn advice(typed: &str, names: &[&str]) -> String {
-    // A name that was cut short, such as `snake` for `snake_case`, is no slip of the hand.
+    // A name that was cut short, such as `snake` for `snake_case`, is too far from it to be
+    // found as a typo, so it is looked for as a prefix.
     let longer = || {
         names
             .iter()

@@ -16,7 +16,8 @@ pub fn local_at(name: &str, span: Span) -> Ident {
 
 /// Generated code, in a scope of its own where `__mcp` is the runtime's hidden support.
 ///
-/// It borrows the author's spans so that errors point there, which lints would take as theirs.
+/// The code carries the author's spans, so that errors point at their source. Lints would then blame
+/// the author for it, so they are turned off.
 pub fn scoped(krate: &TokenStream, items: &TokenStream) -> TokenStream {
     quote! {
         #[allow(deprecated, unused_imports, unused_mut, unused_parens, unused_qualifications, unused_variables)]
@@ -37,7 +38,7 @@ pub fn const_check(span: Span, error: &TokenStream) -> TokenStream {
     }
 }
 
-/// Without the invisible group around a `macro_rules!` fragment.
+/// The expression without the invisible group that `macro_rules!` puts around a fragment.
 pub fn ungrouped(mut expr: &Expr) -> &Expr {
     while let Expr::Group(group) = expr {
         expr = &group.expr;

@@ -1,4 +1,7 @@
-//! Byte buffers that are reused, since fresh pages cost more than the work done in them.
+//! A pool of byte buffers for reading and writing messages.
+//!
+//! For a large message, the page faults of newly allocated memory take longer than writing its JSON.
+//! So each thread keeps a few small buffers, and all threads share the large ones.
 
 use std::{
     cell::RefCell,
@@ -11,7 +14,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// With [`LARGE`], bounds what an idle thread holds on to.
+/// How many spare buffers a thread keeps, each of at most [`LARGE`] bytes.
 const MOST_KEPT: usize = 8;
 const SMALLEST_KEPT: usize = 512;
 /// Larger buffers are shared by all threads, so that what they hold does not grow with the cores.
@@ -23,11 +26,11 @@ const LARGE_LIFE: Duration = Duration::from_secs(1);
 thread_local! {
     static SPARE: RefCell<Vec<Vec<u8>>> = const { RefCell::new(Vec::new()) };
 }
-/// Each with the time when it was given back.
+/// The spare large buffers, each with the time when it was given back.
 static LARGE_SPARE: Mutex<Vec<(Vec<u8>, Instant)>> = Mutex::new(Vec::new());
 static HAS_LARGE_SPARE: AtomicBool = AtomicBool::new(false);
 
-/// An empty vector with at least this capacity, which an earlier one leaves if it can.
+/// An empty vector with at least this capacity: a spare one if one fits, or else a new one.
 #[inline]
 pub(crate) fn take(capacity: usize) -> Vec<u8> {
     let spare = match capacity > LARGE {
@@ -39,7 +42,8 @@ pub(crate) fn take(capacity: usize) -> Vec<u8> {
     };
     match spare {
         Some(bytes) if bytes.capacity() >= capacity => bytes,
-        // With room to become the reply that holds this text. Untouched pages cost nothing.
+        // A quarter more, so that it can be reused for a reply that quotes the message.
+        // Capacity that is never written to takes no memory.
         _ if capacity > LARGE => Vec::with_capacity(capacity + capacity / 4),
         _ => Vec::with_capacity(capacity.max(SMALLEST_KEPT)),
     }
@@ -58,6 +62,7 @@ pub(crate) fn reserve(bytes: &mut Vec<u8>, more: usize) {
     bytes.reserve(more);
 }
 
+/// Keeps a vector for a later [`take`], unless it is tiny or enough are kept already.
 #[inline]
 pub(crate) fn give_back(mut bytes: Vec<u8>) {
     bytes.clear();
@@ -85,7 +90,7 @@ pub(crate) fn give_back(mut bytes: Vec<u8>) {
 fn take_large(capacity: usize) -> Option<Vec<u8>> {
     let mut spares = large_spares();
     let sizes = spares.iter().map(|(bytes, _)| bytes.capacity()).zip(0..);
-    // A much larger one would hold memory that no limit has counted.
+    // At most twice the size asked for, since the limits count a message's length, not its capacity.
     let fitting = sizes.filter(|&(size, _)| size >= capacity && size / 2 <= capacity);
     let (_, index) = fitting.min()?;
     Some(spares.swap_remove(index).0)
@@ -114,7 +119,7 @@ fn free_the_old(spares: &mut Vec<(Vec<u8>, Instant)>) {
     HAS_LARGE_SPARE.store(!spares.is_empty(), Relaxed);
 }
 
-/// A vector that is given back when dropped.
+/// A vector that returns to the pool when it is dropped.
 pub(crate) struct Buffer(Vec<u8>);
 
 impl Buffer {
@@ -122,7 +127,7 @@ impl Buffer {
         Self(take(0))
     }
 
-    /// For a short message that may wait in a queue, where it should not hold a large spare.
+    /// A small new buffer, so that a short message in a queue does not tie up a big spare one.
     pub(crate) fn small() -> Self {
         Self(Vec::with_capacity(256))
     }

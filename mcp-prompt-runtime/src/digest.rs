@@ -1,6 +1,6 @@
 //! Hashing and keys that the audit record, the request state and the lock file share.
 
-/// Feeds a field so that no two different sequences of fields give the same bytes.
+/// Hashes a field after its length, so that `("ab", "c")` and `("a", "bc")` hash differently.
 #[cfg(any(feature = "audit", feature = "input"))]
 pub(crate) fn feed(hasher: &mut impl sha2::digest::Update, field: Option<&str>) {
     let length = field.map_or(u64::MAX, |text| text.len() as u64);
@@ -8,7 +8,7 @@ pub(crate) fn feed(hasher: &mut impl sha2::digest::Update, field: Option<&str>) 
     hasher.update(field.unwrap_or_default().as_bytes());
 }
 
-/// Feeds arguments, whichever order they were sent in.
+/// Hashes a request's arguments sorted by name, so that their order makes no difference.
 #[cfg(any(feature = "audit", feature = "input"))]
 pub(crate) fn feed_arguments(
     hasher: &mut impl sha2::digest::Update,

@@ -12,13 +12,14 @@ use crate::buffer;
 const PIECE: usize = 8 << 10;
 const ESCAPING_ROOM: usize = 7 * PIECE;
 
+/// Appending JSON to a buffer. The caller writes keys and punctuation with [`raw`](Self::raw).
 pub(crate) trait WriteJson {
     /// Appends text that is already JSON.
     fn raw(&mut self, json: &str) -> &mut Self;
     fn string(&mut self, text: &str) -> &mut Self;
     fn base64(&mut self, bytes: &[u8]) -> &mut Self;
     fn value(&mut self, value: &(impl Serialize + ?Sized)) -> &mut Self;
-    /// Appends an object. `fields` writes a comma before each field, the first included.
+    /// Appends an object. `fields` writes a comma before every field; the first comma becomes `{`.
     fn object(&mut self, fields: impl FnOnce(&mut Self)) -> &mut Self;
 
     /// Appends `lead` (such as `,"title":`) and the text, if there is any.
@@ -108,13 +109,13 @@ pub(crate) fn base64_len(bytes: usize) -> usize {
     bytes.div_ceil(3) * 4
 }
 
-/// Adds to the string with which `out` ends.
+/// Escapes `rest` onto the end of the JSON string that `out` ends with, inside its quotes.
 fn continue_string(out: &mut Vec<u8>, mut rest: &str) {
     while !rest.is_empty() {
         let piece;
         (piece, rest) = split_piece(rest);
-        // Each piece comes quoted: drop the last closing quote, and let the next opening quote
-        // land on a byte that is then put back.
+        // The escaper puts quotes around each piece. To join two pieces, remove the closing quote
+        // and the byte before it; the new opening quote takes that byte's place, and is overwritten.
         let seam = out.len() - 2;
         let covered = out[seam];
         out.truncate(seam);
@@ -157,8 +158,8 @@ pub(crate) fn escape_line_breaks(json: &mut Vec<u8>) {
     }
 }
 
-/// The JSON with each escaped half of a surrogate pair that stands alone made U+FFFD, if it has
-/// one. JavaScript writes those when it has cut a string in the middle of an emoji.
+/// Replaces each lone surrogate escape, such as `\ud83d`, with U+FFFD. `None` if there is none.
+/// JavaScript writes those when it has cut a string in the middle of an emoji.
 pub(crate) fn mend_surrogates(json: &str) -> Option<String> {
     const LENGTH: usize = r"\ud83d".len();
     let unit =
@@ -208,7 +209,7 @@ pub(crate) fn parse<'a, T: Deserialize<'a>>(
     })
 }
 
-/// serde_json's own limit cannot be set, so brackets are counted first.
+/// Whether the JSON nests deeper than `max_depth`. serde_json's own limit cannot be changed.
 fn is_deeper_than(text: &str, max_depth: usize) -> bool {
     let (mut depth, mut in_string, mut bytes) = (0usize, false, text.bytes());
     while let Some(byte) = bytes.next() {

@@ -28,9 +28,9 @@ tokio::task_local! {
 pub struct Limits {
     /// Bytes in one incoming message. Default: 16 MiB.
     pub message_bytes: usize,
-    /// Bytes in one argument's value. Default: 4 MiB.
+    /// Bytes in one argument's value, or in one request's answers. Default: 4 MiB.
     pub argument_bytes: usize,
-    /// Bytes in one result, as JSON. Default: 32 MiB.
+    /// Bytes in one result, as JSON, or in a batch's results together. Default: 32 MiB.
     pub result_bytes: usize,
     /// Arguments in one request. Default: 256.
     pub arguments: usize,
@@ -38,7 +38,7 @@ pub struct Limits {
     pub batch_messages: usize,
     /// Nesting of the JSON in an argument or an answer. Default: 128.
     pub json_depth: usize,
-    /// Time for a prompt without a `timeout` of its own. Default: 60 s.
+    /// Time for each run of a prompt without a `timeout` of its own. Default: 60 s.
     pub render_time: Duration,
     /// Time for a completion hook. Default: 5 s.
     pub completion_time: Duration,
@@ -46,7 +46,7 @@ pub struct Limits {
     pub requests_in_flight: usize,
     /// Bytes of all requests in flight, and of HTTP replies that are not yet read. Default: 256 MiB.
     pub bytes_in_flight: usize,
-    /// Open subscriptions. Default: 10,000.
+    /// Open subscriptions and HTTP GET streams. Default: 10,000.
     pub subscriptions: usize,
     /// Connections to `serve_http`, or fewer if the process's limit on descriptors is low.
     /// Default: 16,384.
@@ -56,7 +56,7 @@ pub struct Limits {
     pub http_read_time: Duration,
     /// Completions a second for each caller, in bursts of twice that. Default: 100.
     pub completions_per_second: u32,
-    /// The same for calls of prompts that are offered as tools. Default: 100.
+    /// Tool calls a second for each caller, in bursts of twice that. Default: 100.
     pub tool_calls_per_second: u32,
     /// Prompts in one page of a list. Default: 1,000.
     pub page_size: usize,

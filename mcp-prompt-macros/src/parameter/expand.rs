@@ -47,7 +47,8 @@ pub fn shape(parameters: &[Parameter]) -> TokenStream {
     })
 }
 
-/// Checks, against the constant `all`, the names that the macro cannot see. One is enough.
+/// A constant check that no two arguments in the `Shape` named `all` share a name. It is needed only
+/// if the macro cannot see every name: under `#[cfg]`, or in a flattened struct.
 pub fn uniqueness(parameters: &[Parameter], all: &TokenStream) -> Option<TokenStream> {
     let is_unseen = |parameter: &&Parameter| parameter.is_flattened() || !parameter.cfgs.is_empty();
     let last = parameters.iter().rfind(is_unseen)?;
@@ -78,7 +79,7 @@ impl Parameter {
         }
     }
 
-    /// Picks the way to read it by its type.
+    /// The expression with which rustc picks how to read the parameter, from its type.
     fn probe(&self) -> TokenStream {
         let ty = &self.ty;
         let peeled = quote_spanned!(ty.span()=> __mcp::probe::<#ty>().option().list());
@@ -200,7 +201,7 @@ fn literal_text(expr: &Expr) -> Option<String> {
     }
 }
 
-/// Whether the call is one of those that take their type from where they stand.
+/// Whether the call's return type is inferred from its use, as that of `.into()` or `.parse()` is.
 fn infers(call: &Expr) -> bool {
     let leaves = tokens::leaves(call);
     ["default", "into", "parse", "collect"]
@@ -208,7 +209,7 @@ fn infers(call: &Expr) -> bool {
         .any(|name| tokens::mention(&leaves, name).is_some())
 }
 
-/// Calls the author's `parse` or `validate`, and words its error.
+/// Code that calls the author's `parse` or `validate`, and turns its error into text.
 fn call_author(function: &Expr, input: &syn::Ident) -> TokenStream {
     let span = function.span();
 

@@ -15,7 +15,7 @@ enum Number {
     Float(f64),
 }
 
-/// `low` must be below `high`, or equal to it unless `strict`.
+/// A comparison that must hold: `low < high` if `strict`, and otherwise `low <= high`.
 struct Order<'a> {
     low: &'a Expr,
     high: &'a Expr,
@@ -24,7 +24,7 @@ struct Order<'a> {
     message: &'static str,
 }
 
-/// The range's own order comes first.
+/// The comparisons that must hold: the range's start with its end, then each default with both.
 fn orders<'a>(range: &'a Expr, default: Option<&'a Expr>) -> Vec<Order<'a>> {
     let Expr::Range(ExprRange {
         start, limits, end, ..
@@ -55,7 +55,7 @@ fn orders<'a>(range: &'a Expr, default: Option<&'a Expr>) -> Vec<Order<'a>> {
     orders.into_iter().flatten().collect()
 }
 
-/// Reports what is wrong among literals.
+/// Reports the first comparison that fails, of those whose two sides are literals.
 pub fn check(range: &Expr, default: Option<&Expr>, mistakes: &mut Mistakes) {
     let is_broken = |order: &&Order<'_>| match (number(order.low), number(order.high)) {
         (Some(low @ Number::Integer(_)), Some(high @ Number::Integer(_)))
@@ -83,7 +83,7 @@ pub fn assertion(range: &Expr, default: Option<&Expr>) -> Option<TokenStream> {
     let branch = |order: &Order<'_>| {
         let ((low, low_is_literal), (high, high_is_literal)) =
             (operand(order.low)?, operand(order.high)?);
-        // Never strict: the constant may be a fraction, which the cast has cut.
+        // Equal values always pass: the constant may be a fraction that the cast has rounded.
         let message = order.message;
         (low_is_literal != high_is_literal).then(|| {
             quote_spanned!(order.blamed.span()=> if (#low) > (#high) { ::core::panic!(#message) })

@@ -45,12 +45,12 @@ const ICON_KEYS: [KeySpec; 4] = [
 ];
 
 pub struct Attr {
-    /// As written, for the revision.
-    #[cfg(feature = "revision")]
+    /// The keys as they were written, for the source hash.
+    #[cfg(feature = "source-hash")]
     pub tokens: TokenStream,
     pub krate: TokenStream,
     pub name: Option<Expr>,
-    /// The builder's methods that the plain keys come to.
+    /// The calls of builder methods that the simple keys, such as `title`, expand to.
     pub calls: TokenStream,
     /// Items that have rustc check the keys.
     pub checks: TokenStream,
@@ -85,7 +85,7 @@ impl Attr {
             _ => keys.krate(mistakes),
         };
         let mut attr = Self {
-            #[cfg(feature = "revision")]
+            #[cfg(feature = "source-hash")]
             tokens,
             krate,
             name: keys.expr("name", mistakes),
@@ -200,7 +200,7 @@ fn check_name(name: &Expr, message: &str, mistakes: &mut Mistakes) {
     }
 }
 
-/// One name may stand without brackets.
+/// Reads a list of names, or one name without brackets.
 fn list(names: &Expr, mistakes: &mut Mistakes) -> Option<TokenStream> {
     let items = match tokens::ungrouped(names) {
         Expr::Array(array) => array.elems.iter().collect(),
@@ -275,7 +275,7 @@ fn pairs(
     Some(unique)
 }
 
-/// What `json!` takes.
+/// Reads one value in the syntax of `serde_json::json!`.
 fn json(input: ParseStream<'_>) -> syn::Result<TokenStream> {
     match input.peek(token::Brace) || input.peek(token::Bracket) {
         true => input.parse::<TokenTree>().map(TokenStream::from),

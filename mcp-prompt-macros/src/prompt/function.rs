@@ -34,7 +34,7 @@ fn is_named(ty: &Type, name: &str) -> bool {
     matches!(ty, Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == name))
 }
 
-/// rustc allows neither `#[arg]` nor doc comments on a parameter.
+/// Whether it is `#[arg]` or a doc comment, which must be removed: rustc allows neither on a parameter.
 fn is_ours(attribute: &Attribute) -> bool {
     attribute.path().is_ident("arg") || attribute.path().is_ident("doc")
 }
@@ -69,7 +69,7 @@ impl Function {
         }
     }
 
-    /// Nothing if a request could never call it.
+    /// Its parameters, or `None` if a request could never call it.
     pub fn parameters(&self, in_prompts: bool, mistakes: &mut Mistakes) -> Option<Vec<Parameter>> {
         let is_callable = self.check_callable(in_prompts, mistakes);
         let mut parameters = Vec::new();

@@ -123,7 +123,7 @@ fn is_prompt(attribute: &Attribute) -> bool {
     last.is_some_and(|segment| segment.ident == "prompt")
 }
 
-/// The member as rustc should get it. If it is a prompt, its registration is added.
+/// The member without our attributes. If it is a prompt, its registration is added.
 fn expand_member(
     member: TokenStream,
     owner: Option<&Owner>,

@@ -4,7 +4,7 @@ mod attr;
 mod conditional;
 mod example;
 mod function;
-#[cfg(feature = "revision")]
+#[cfg(feature = "source-hash")]
 mod included;
 pub mod methods;
 mod registration;
@@ -86,7 +86,7 @@ pub struct Template {
     pub values: TokenStream,
     /// The positions of those parameters.
     pub used: Vec<usize>,
-    #[cfg(feature = "revision")]
+    #[cfg(feature = "source-hash")]
     pub texts: Vec<String>,
 }
 

@@ -43,10 +43,10 @@ pub fn expand(
     let finish = finish(attr, function, owner, parameters, template);
     let embedded = template.map(|template| &template.items);
     let (usages, _texts) = in_body(&function.body, parameters);
-    #[cfg(feature = "revision")]
+    #[cfg(feature = "source-hash")]
     {
-        let revision = revision(attr, function, template, &_texts);
-        start.extend(quote!(.revision(#revision)));
+        let hash = source_hash(attr, function, template, &_texts);
+        start.extend(quote!(.revision(#hash)));
         let (keys, body) = (&attr.tokens, &function.body);
         let code = quote!(#keys, #body);
         declarations.extend(super::included::statements(code, &TokenStream::new()));
@@ -65,7 +65,8 @@ pub fn expand(
     tokens::scoped(&attr.krate, &items)
 }
 
-/// What only constant evaluation can check. After a mistake it would only echo it.
+/// The checks that depend on types, as constants for rustc to evaluate. They are left out once a
+/// mistake has been found, since they would report it a second time.
 fn checks(attr: &Attr, parameters: &[Parameter], mistakes: &mut Mistakes) -> TokenStream {
     let is_sound = mistakes.count() == 0;
     let all = quote!(__SHAPE);
@@ -109,9 +110,10 @@ fn start(attr: &Attr, function: &Function) -> TokenStream {
     quote!(__mcp::start(#name, #place))
 }
 
-/// Leaves out what moving the function may change: its visibility, and attributes such as `allow`.
-#[cfg(feature = "revision")]
-fn revision(
+/// The hash of the prompt's source. It leaves out what moving the function may change: its
+/// visibility, and attributes such as `allow`.
+#[cfg(feature = "source-hash")]
+fn source_hash(
     attr: &Attr,
     function: &Function,
     template: Option<&Template>,
@@ -125,7 +127,7 @@ fn revision(
     } = function;
     let (docs, keys) = (tokens::docs(attributes), &attr.tokens);
     let files = template.iter().flat_map(|template| &template.texts);
-    crate::revision::hash(
+    crate::source_hash::hash(
         quote!(#(#[doc = #docs])* #[prompt(#keys)] #signature #body),
         files.chain(in_body).map(String::as_str),
     )
@@ -160,7 +162,7 @@ fn finish(
     };
     let output = tokens::local_at("output", returned);
     let for_template = local("values");
-    // They are converted before the function takes them.
+    // The template's values are made first, since the call moves the parameters.
     let convert = template.map(|Template { values, .. }| quote!(let #for_template = #values;));
     let result = quote_spanned!(returned=> __mcp::returned(&#output).sendable(#output));
     let render = match template {

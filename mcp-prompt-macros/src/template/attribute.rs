@@ -60,7 +60,7 @@ pub fn load(
             let converted = convert(&support, &quote!(#value), value.span());
             values.push(quote!(#(#cfgs)* { let #value = #reference; #converted.named(#name) }));
             must_use.extend((is_only_for_template && !gives_fields).then_some(name));
-        // After a mistake, its use may be the very thing that was misspelt.
+        // Only a template without mistakes is checked for unused values: a misspelt use looks like none.
         } else if is_only_for_template && !gives_fields && checked.problems.is_empty() {
             let path = path.value();
             let message =
@@ -78,7 +78,7 @@ pub fn load(
         items,
         values: quote!(__mcp::TemplateValues::from_array([#(#values),*])),
         used,
-        #[cfg(feature = "revision")]
+        #[cfg(feature = "source-hash")]
         texts: checked.files.iter().map(|file| file.text.clone()).collect(),
     }
 }

@@ -96,7 +96,7 @@ pub fn expand(input: TokenStream) -> TokenStream {
         }
         if names[..index].contains(name) {
             mistakes.at(&value.name, format!("`{name}` is given twice; remove one"));
-        // After a mistake, its use may be the very thing that was misspelt.
+        // Only a template without mistakes is checked for unused values: a misspelt use looks like none.
         } else if !loaded.checked.uses(name) && loaded.checked.problems.is_empty() {
             let message = format!("the template does not use `{name}`; use it or remove it");
             mistakes.at(&value.name, message);
@@ -117,7 +117,7 @@ pub fn expand(input: TokenStream) -> TokenStream {
         }
     }
     let definition = loaded.definition(&support, &must_use);
-    let registration = cfg!(feature = "revision")
+    let registration = cfg!(feature = "source-hash")
         .then(|| quote!(#support::submit!(#support::Linked(&__TEMPLATE));));
     quote!({
         #mistakes

@@ -45,7 +45,7 @@ pub(super) struct Additions<'a> {
     /// Text to follow the body.
     pub(super) ending: String,
     /// Identifies the content, in place of a hash of the text.
-    pub(super) revision: Option<Sha256>,
+    pub(super) content_hash: Option<Sha256>,
 }
 
 impl<'a> Document<'a> {
@@ -114,15 +114,15 @@ impl<'a> Document<'a> {
             Argument::new(INPUT).optional().with_description(hint)
         };
         let without_mark = self.text.trim_start_matches('\u{feff}');
-        let mut revision =
-            (additions.revision).unwrap_or_else(|| Sha256::new_with_prefix(without_mark));
+        let mut content_hash =
+            (additions.content_hash).unwrap_or_else(|| Sha256::new_with_prefix(without_mark));
         let mut prompt = if is_jinja {
             let template = jinja::compile(
                 self.body(),
                 self.body_line,
                 &arguments,
                 read_partial,
-                &mut revision,
+                &mut content_hash,
                 notes,
             )?;
             self.warn_of_unused(&arguments, notes, |_, name| template.uses(name));
@@ -138,8 +138,8 @@ impl<'a> Document<'a> {
             let builder = self.with_arguments(builder, arguments.declarations, notes)?;
             builder.render(move |call| body.render(&arguments.variables, call))
         };
-        prompt.about.is_revision_complete = true;
-        prompt.about.revision = Some(digest::hex(&revision.finalize()));
+        prompt.about.version_covers_text = true;
+        prompt.about.content_version = Some(digest::hex(&content_hash.finalize()));
 
         // Each argument has been checked at its own line, which leaves the examples.
         if let Some(examples) = self.header().get("examples")

@@ -19,13 +19,13 @@ use crate::model::{
 /// Gives the text of a partial, by the name that a template has for it.
 pub(super) type ReadPartial<'a> = dyn FnMut(&str) -> io::Result<String> + 'a;
 
-/// Feeds each partial to `revision`.
+/// Feeds each partial to `content_hash`.
 pub(super) fn compile(
     body: &str,
     body_line: u32,
     arguments: &Arguments,
     read_partial: &mut ReadPartial<'_>,
-    revision: &mut Sha256,
+    content_hash: &mut Sha256,
     notes: &mut Notes<'_>,
 ) -> Result<Compiled, Refused> {
     let declarations = arguments.declarations.iter();
@@ -37,8 +37,8 @@ pub(super) fn compile(
         .collect();
     let mut read = |name: &str| {
         let text = read_partial(name).map_err(|error| format!("cannot read `{name}`: {error}"))?;
-        revision.update([0]);
-        revision.update(text.replace('\r', ""));
+        content_hash.update([0]);
+        content_hash.update(text.replace('\r', ""));
         Ok(text)
     };
     let lines_before = body_line as usize - 1;

@@ -150,7 +150,8 @@ impl AuditRecord {
     }
 }
 
-/// Reports when dropped, so that a cancelled request is recorded too.
+/// The record of a round in progress. It goes to the listeners when it is dropped, so that a
+/// cancelled request is recorded too.
 struct OpenRecord {
     server: Server,
     mac: Hmac<Sha256>,

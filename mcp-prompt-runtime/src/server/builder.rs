@@ -90,10 +90,10 @@ pub struct ServerBuilder {
     pub(crate) settings: Settings,
     /// What is wrong with the settings, a sentence each.
     pub(crate) problems: Vec<String>,
-    /// What the layers above do once the server exists. An error fails `build()`.
+    /// What optional features start once the server exists. An error fails `build()`.
     pub(crate) on_build: Vec<Box<OnBuildFn>>,
     pub(super) fitting: Fitting,
-    /// Whether one of those adds prompts, which the wordings must then wait for.
+    /// Whether `on_build` adds prompts. `wordings` may name those, and so are applied after it.
     pub(crate) adds_prompts_on_build: bool,
     environment: Environment,
     rules: Rules,
@@ -191,7 +191,7 @@ impl ServerBuilder {
         self
     }
 
-    /// Overrides a descriptor's wording for this deployment.
+    /// Overrides a prompt's titles and descriptions for this deployment; see [`Wording`].
     pub fn reword(mut self, name: impl Into<String>, wording: Wording) -> Self {
         self.wordings.push((name.into(), wording));
         self

@@ -56,7 +56,7 @@ pub enum ErrorKind {
     MissingCapability,
     /// Too many completions or tool calls from this caller.
     RateLimited,
-    /// Too many requests or subscriptions at once.
+    /// Too many requests, subscriptions, open questions or slow plain functions at once.
     Overloaded,
     /// The prompt or a hook returned an error.
     Handler,
@@ -162,7 +162,7 @@ impl CallError {
         Self::fault(ErrorKind::ResultTooLarge, prompt, &message, message.clone())
     }
 
-    /// What the caller is told of how a prompt's code ended.
+    /// The output of a prompt's code, or the error for its failure, panic or missed deadline.
     pub(super) fn unless_done<T>(
         prompt: &Prompt,
         ended: Result<Result<T, PromptError>, Interrupted>,
@@ -170,7 +170,7 @@ impl CallError {
         let told = |kind, message: String| Self::fault(kind, prompt, &message, message.clone());
         match ended {
             Ok(result) => result.map_err(|error| Self::from_prompt(prompt, error)),
-            // The panic hook has the message, which may quote an argument.
+            // The panic's message may quote an argument, so only the panic hook gets it.
             Err(Interrupted::Panic) => {
                 Err(Self::failed(ErrorKind::Panic, prompt, "panicked".into()))
             }

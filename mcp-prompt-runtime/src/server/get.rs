@@ -35,7 +35,8 @@ use crate::{
 #[must_use]
 pub struct GetRequest {
     pub(super) server: Server,
-    /// A refusal waits here until the request is sent, so that it is audited too.
+    /// The prompt, or why the look-up failed. The error is given when the request is sent, so that
+    /// it is audited like any other.
     pub(super) prompt: Result<Arc<Prompt>, CallError>,
     pub(super) listing: Listing,
     pub(super) values: Values,

@@ -29,6 +29,7 @@ use crate::{
 pub struct Page {
     snapshot: Arc<Snapshot>,
     listing: Listing,
+    /// The page's positions in the sorted listing. Hidden prompts leave gaps between the ranges.
     runs: SmallVec<[Range<usize>; 4]>,
     next_cursor: Option<String>,
 }

@@ -68,13 +68,14 @@ pub(crate) struct Load {
 /// A part of the load, given back when dropped.
 pub(crate) struct Ticket {
     load: Arc<Load>,
-    /// Without one, it may use a whole limit.
+    /// Whose share it counts against. With `None`, it may use a whole limit.
     caller: Option<CallerKey>,
     held: Amounts,
 }
 
 impl Server {
-    /// An empty ticket that counts against this server's caller, if that is one of many over HTTP.
+    /// An empty ticket. It counts against the caller's share if that is a remote caller who can be
+    /// told from others.
     pub(crate) fn ticket(&self) -> Ticket {
         let is_one_of_many = match self.caller.peer {
             Peer::InProcess | Peer::Stream(_) => false,
@@ -213,7 +214,8 @@ impl Ticket {
         Ok(())
     }
 
-    /// Each caller gets a part of what the earlier ones left, so it takes many to use it all.
+    /// Whether the caller holds little enough to draw on the reserve. Each gets only a part of what
+    /// is `left`, so it takes many callers to use it up.
     #[cold]
     fn may_use_reserve(&self, resource: Resource, left: usize) -> bool {
         let Some(caller) = self.caller else {

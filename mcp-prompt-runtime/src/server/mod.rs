@@ -1,4 +1,5 @@
-//! Who may see what, limits, deadlines and audit, for every interface alike.
+//! The server: its catalog, and the visibility, limits, deadlines and audit that apply to every
+//! request, whichever transport it came by.
 
 #[cfg(feature = "audit")]
 mod audit;
@@ -127,7 +128,7 @@ pub(crate) struct Settings {
     state_keys: request_state::Keys,
     /// Whether remote callers see nothing until they have a `Principal`.
     pub(crate) needs_principal: bool,
-    /// The settings of the layers above, each under a type of its own.
+    /// The settings of optional features such as `http`, each under a type of its own.
     pub(crate) features: TypeMap,
 }
 
@@ -212,7 +213,7 @@ impl Server {
         self.shared.stopping.send_replace(true);
     }
 
-    /// The settings that a layer above keeps in the builder, if it was given any.
+    /// An optional feature's settings, if the builder was given any.
     #[allow(dead_code, reason = "only optional features call it")]
     pub(crate) fn feature<T: 'static>(&self) -> Option<&T> {
         self.shared.settings.features.get()
@@ -238,7 +239,7 @@ impl Server {
         self.shared.settings.instructions.as_deref()
     }
 
-    /// Whether the audit hears of each get.
+    /// Whether an audit listener is set.
     pub(crate) fn is_observed(&self) -> bool {
         self.shared.settings.observer.is_some()
     }

@@ -19,7 +19,7 @@ pub(crate) const SETTLING: Duration = Duration::from_millis(150);
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(400);
 const LONGEST_PAUSE: Duration = Duration::from_millis(1250);
-/// Between those bounds, a pause is this many times as long as the look before it.
+/// Within those bounds, the pause after a scan is this many times as long as the scan took.
 const PAUSE_PER_LOOK: u32 = 300;
 
 /// What tells one version of a file or folder from another, without reading it.

@@ -72,6 +72,7 @@ impl Server {
 pub(super) struct RateLimit {
     per_second: u32,
     unit: &'static str,
+    /// How long the allowance takes to regain one request.
     cost: Duration,
     table: Mutex<Table>,
 }
@@ -113,7 +114,8 @@ impl RateLimit {
 }
 
 impl Table {
-    /// Forgets callers whose allowance is full, though not so often that sweeping is the load.
+    /// Forgets callers whose allowance is full. It scans the whole table, so it runs at most every
+    /// 50 ms.
     fn sweep(&mut self, now: Instant) {
         if self
             .swept

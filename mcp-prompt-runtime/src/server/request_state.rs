@@ -19,7 +19,7 @@ use crate::{
 const FORMAT: &str = "mcp-prompt request state 2";
 const KEY_ID: usize = 4;
 const NONCE: usize = 24;
-/// How deep in the state an answer lies.
+/// How many levels of JSON the state wraps around an answer, on top of the answer's own depth.
 const HISTORY_DEPTH: usize = 4;
 
 #[derive(Default)]

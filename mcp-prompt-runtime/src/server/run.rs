@@ -17,8 +17,8 @@ use crate::{
     },
 };
 
-/// Is told that a round begins, and gives what to tell of its end. That is dropped uncalled if the
-/// request is cancelled.
+/// The audit's hook. It is called as a round begins, and returns the closure to call with the
+/// round's outcome. If the request is cancelled, that closure is dropped without a call.
 pub(super) type Observer = fn(&GetRequest) -> Box<OnRoundEnd>;
 pub(super) type OnRoundEnd = dyn FnOnce(&Result<Outcome, CallError>) + Send;
 

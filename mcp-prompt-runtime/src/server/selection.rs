@@ -44,7 +44,7 @@ impl Selector {
 }
 
 impl Selection {
-    /// In source order, since the linker's changes between builds.
+    /// The selected prompts, in source order, since the linker's order changes between builds.
     pub(super) fn prompts(
         &self,
         has_others: bool,

@@ -25,7 +25,8 @@ impl Server {
         !snapshot.has_restrictions && self.shared.settings.filter.is_none() && !self.is_locked_out()
     }
 
-    /// An adapter cannot run the authentication hook, and must not be a way around it.
+    /// Whether the caller must see nothing: it is remote and anonymous, on a server that has an
+    /// authentication hook. An adapter cannot run that hook, and must not be a way around it.
     fn is_locked_out(&self) -> bool {
         if self.shared.settings.needs_principal && self.caller.is_anonymous_remote() {
             static LOGGED: std::sync::Once = std::sync::Once::new();
@@ -37,7 +38,7 @@ impl Server {
         false
     }
 
-    /// Fails closed: a check that panics hides the prompt.
+    /// Whether `scopes`, `visible` and the filter all allow it. A check that panics hides the prompt.
     pub(super) fn may_see(&self, prompt: &Prompt) -> bool {
         let principal = self.caller.principal();
         let is_granted = |scope: &String| principal.is_some_and(|who| who.has_scope(scope));
@@ -87,7 +88,8 @@ impl Server {
         named.filter(|prompt| is_listed(prompt) && self.is_shown(listing, prompt))
     }
 
-    /// Built only from what the caller may see, so a hidden prompt reads as an absent one.
+    /// The error for an unknown name. It suggests only names that the caller may see, so a hidden
+    /// prompt cannot be told from an absent one.
     fn unknown(&self, listing: Listing, name: &str) -> CallError {
         let snapshot = self.shared.catalog.snapshot();
         let nearest = snapshot.nearest(listing, name, |prompt| self.is_shown(listing, prompt));

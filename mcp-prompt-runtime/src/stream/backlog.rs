@@ -8,7 +8,7 @@ use tokio::sync::watch;
 
 use crate::{buffer::Buffer, rpc::Outbox};
 
-/// Smaller replies are bounded well enough by their number.
+/// Replies under this size are not counted: the limit on requests in flight bounds their total.
 const LARGE: usize = 64 << 10;
 
 /// The bytes of one stream's large replies that are made but not yet queued.

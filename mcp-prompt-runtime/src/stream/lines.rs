@@ -1,4 +1,4 @@
-//! Cutting a byte stream into lines, without ever holding more than the limit of one.
+//! Cutting a byte stream into lines. A line over the size limit is discarded as it arrives.
 
 use std::{future::poll_fn, io, pin::Pin};
 
@@ -7,7 +7,7 @@ use tokio::io::{AsyncRead, ReadBuf};
 use crate::{buffer, wire::id};
 
 const READ_SIZE: usize = 64 << 10;
-/// Enough of an oversized line's end to hold its id.
+/// How much of an oversized line's end is kept, to find the request's id there for the refusal.
 const TAIL: usize = 256;
 
 pub(super) struct Lines {
@@ -24,6 +24,7 @@ pub(super) struct Lines {
 /// The rest of an oversized line is being thrown away.
 #[derive(Clone, Copy, PartialEq)]
 enum Skipping {
+    /// The refusal has been given already.
     Refused,
     /// The refusal waits for the line's end, where its id may be.
     SeekingId,
@@ -105,10 +106,11 @@ impl Lines {
         }
     }
 
+    /// Starts to discard a line that is too long before it has ended, and refuses it if it can yet.
     fn check_unfinished(&mut self) -> Option<Line<'static>> {
         let so_far = &self.bytes[self.start..self.filled];
         let mut refusal = None;
-        // One byte over may yet be the CR of a CRLF.
+        // Allow one more byte: it may be the CR of a CRLF, which is not part of the message.
         if self.skipping.is_none() && so_far.len() > self.limit.saturating_add(1) {
             let id = id::find(so_far);
             self.skipping = Some(Skipping::SeekingId);

@@ -9,7 +9,7 @@ use crate::{
     json,
 };
 
-/// Messages are written together until they take this much.
+/// Messages are gathered into one write until it has this many bytes.
 pub(super) const BATCH_BYTES: usize = 64 << 10;
 
 /// Where a stream's messages go. The lines of two calls are never mixed.
@@ -17,7 +17,7 @@ pub(super) trait Output {
     /// Writes these lines and flushes them. Even with none, it waits for the call before it.
     async fn write(&self, lines: &mut Vec<u8>) -> io::Result<()>;
 
-    /// Like [`write`](Self::write), but makes the lines safe to read and then empties them.
+    /// Like [`write`](Self::write), but escapes Unicode line breaks first, and empties `lines` after.
     async fn send(&self, lines: &mut Vec<u8>) -> io::Result<()> {
         json::escape_line_breaks(lines);
         self.write(lines).await?;
@@ -67,5 +67,5 @@ pub(super) async fn write_queued(
     Ok(())
 }
 
-/// What a stream with about one request in flight has.
+/// The queue has at most this many senders while about one request is in flight.
 const FEW_SENDERS: usize = 5;

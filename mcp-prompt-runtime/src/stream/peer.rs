@@ -11,14 +11,14 @@ use crate::{
     wire::Client,
 };
 
-/// What a stream remembers of its client. Dropping it says that the client will send no more.
+/// What a stream remembers of its client. Dropping it ends the session, as at the end of input.
 pub(super) struct StreamPeer<'a> {
     server: &'a Server,
     /// Weak, so that a shutdown need not wait for the next read.
     outbox: WeakSender<Buffer>,
     session: Arc<Session>,
     client: Option<Client>,
-    /// From the handshake until [`take_notifier`](Self::take_notifier).
+    /// The subscription that the handshake opens, until [`take_notifier`](Self::take_notifier).
     changes: Option<Changes>,
 }
 
@@ -33,8 +33,8 @@ impl<'a> StreamPeer<'a> {
         }
     }
 
-    /// Once, after a handshake: the work of telling the client of changes. Start it only when the
-    /// handshake's reply has been written.
+    /// The task that sends the client change notices, given once after a handshake. Start it only
+    /// when the handshake's reply has been written.
     pub(super) fn take_notifier(&mut self) -> Option<impl Future<Output = ()> + Send + use<>> {
         let changes = self.changes.take()?;
         Some(rpc::notify_of_changes(

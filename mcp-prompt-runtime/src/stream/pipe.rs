@@ -12,7 +12,7 @@ use super::standard_streams::{self, Direction};
 const USUAL_SIZE: usize = 64 << 10;
 /// A pipe that is ready for writing takes this much without blocking: POSIX's `PIPE_BUF`.
 const ATOMIC_WRITE: usize = if cfg!(target_os = "linux") { 4096 } else { 512 };
-/// Past this, one blocking write is cheaper than many small ones.
+/// The longest text that is written in atomic pieces. Past it, one blocking write is cheaper.
 const MOST_IN_PIECES: usize = 8 * ATOMIC_WRITE;
 
 /// Stdin or stdout. It is usually a pipe, but may be a socket, a terminal or a file.
@@ -61,8 +61,8 @@ impl Pipe {
         Ok(written)
     }
 
-    /// Each time that a pipe fills, both processes must sleep and wake. Pipes count against a
-    /// quota, so only one that has filled is widened.
+    /// Enlarges the pipe after a transfer that filled it, since a full pipe makes both processes
+    /// sleep and wake. It is not done sooner, because the system has a quota on pipes' sizes.
     fn note_transfer(&mut self, bytes: usize) {
         if bytes >= USUAL_SIZE && !mem::replace(&mut self.is_widened, true) {
             standard_streams::widen(&self.file);

@@ -80,7 +80,10 @@ pub(super) fn queue() -> (Outbox, mpsc::Receiver<Buffer>) {
     mpsc::channel(QUEUED_MESSAGES)
 }
 
-/// Writing ends when the last `Outbox` is gone: this one, and those of the work in flight.
+/// Drives a stream's reading and writing until writing ends.
+///
+/// That is when the last `Outbox` is gone. This one is dropped at the end of input or a shutdown,
+/// and each request in flight holds its own until it is answered.
 pub(super) async fn supervise(
     server: &Server,
     outbox: Outbox,
@@ -116,7 +119,9 @@ fn is_hang_up(error: &io::Error) -> bool {
     )
 }
 
-/// Holds its `Outbox` only while it has lines in hand, so that a shutdown need not wait for a read.
+/// Reads and answers messages until the input ends or the server stops.
+///
+/// It holds no `Outbox` while it waits for input, so that a shutdown need not wait for a read.
 pub(super) async fn read_requests(
     server: &Server,
     reader: impl AsyncRead,
@@ -157,7 +162,8 @@ pub(super) async fn read_requests(
             match Exchange::answer(server, &mut peer, message, &mut out) {
                 Reply::None => {}
                 Reply::Written(_) => out.push(b'\n'),
-                // As tasks, such results would pile up while the client is not reading.
+                // The result is made already, so it is sent before more is read. As tasks, such
+                // results would pile up while the client is not reading.
                 Reply::Later(later) if later.is_rendered => {
                     output.send(&mut out).await?;
                     if let Some((_, reply)) = later.future.await {
@@ -187,7 +193,7 @@ pub(super) async fn read_requests(
     Ok(())
 }
 
-/// `counted` is dropped once the reply is queued.
+/// Finishes a request in a task. `counted`, its part of the load, is held until its reply is queued.
 fn spawn_reply(later: Later, counted: impl Send + 'static, outbox: Outbox, backlog: Backlog) {
     spawn_while_open(outbox.clone(), async move {
         if let Some((_, reply)) = backlog.pace(later.future).await {

@@ -72,18 +72,18 @@ pub(super) fn has_room(file: &File) -> bool {
     ) == Ok(1)
 }
 
-/// Windows cannot say.
+/// Always false, since Windows cannot tell whether a write would block.
 #[cfg(windows)]
 pub(super) fn has_room(_: &File) -> bool {
     false
 }
 
-/// To the most that Linux allows by default. It fails, harmlessly, on anything but a pipe.
+/// Enlarges a pipe to the most that Linux allows by default. It fails, harmlessly, on other files.
 #[cfg(target_os = "linux")]
 pub(super) fn widen(pipe: &File) {
     let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
 }
 
-/// Elsewhere, only a pipe's maker can size it.
+/// Does nothing: on other systems, only the process that makes a pipe can set its size.
 #[cfg(not(target_os = "linux"))]
 pub(super) fn widen(_: &File) {}

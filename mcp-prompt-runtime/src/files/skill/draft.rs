@@ -75,7 +75,7 @@ impl Folder<'_> {
         match &skill {
             Ok(skill) => {
                 additions.ending = where_files_are(skill);
-                additions.revision = Some(revision(skill));
+                additions.content_hash = Some(content_hash(skill));
             }
             Err(mistakes) if !is_prompt => {
                 for mistake in mistakes {
@@ -165,14 +165,14 @@ fn where_files_are(skill: &Skill) -> String {
     }
 }
 
-fn revision(skill: &Skill) -> Sha256 {
-    let mut revision = Sha256::new();
+fn content_hash(skill: &Skill) -> Sha256 {
+    let mut content_hash = Sha256::new();
     for file in skill.files() {
-        revision.update(&file.path);
-        revision.update([0]);
-        revision.update(file.digest);
+        content_hash.update(&file.path);
+        content_hash.update([0]);
+        content_hash.update(file.digest);
     }
-    revision
+    content_hash
 }
 
 fn write_table(out: &mut Vec<u8>, entries: &[(String, Node<'_>)]) {

@@ -12,18 +12,18 @@ use serde_json::{Map, Value};
 use super::{Example, Icon, Location, Prompt, ToolHints};
 use crate::model::{arguments::Argument, context::Principal, skill::Skill};
 
-/// What every prompt has. It dereferences to its [`Details`].
+/// The fields that every prompt has. It dereferences to the rest, its [`Details`].
 #[derive(Clone)]
 pub(crate) struct About {
     pub(crate) name: String,
     pub(crate) description: Option<String>,
     pub(crate) arguments: Vec<Argument>,
     pub(crate) location: Location,
-    /// Allocated at the first write, because a large catalog's start-up time goes into fresh memory.
+    /// Allocated at the first write. Smaller prompts make a large catalog start sooner.
     pub(super) details: Option<Box<Details>>,
 }
 
-/// What many prompts lack.
+/// The optional fields of a prompt.
 #[derive(Clone, Default)]
 pub(crate) struct Details {
     pub(crate) aliases: Vec<String>,
@@ -38,14 +38,15 @@ pub(crate) struct Details {
     pub(crate) timeout: Option<Duration>,
     /// The type and the type's name of each `State<T>` that it takes.
     pub(crate) states: Vec<(TypeId, &'static str)>,
-    pub(crate) revision: Option<String>,
-    /// Whether `revision` changes with any change to its text, as a file's does.
+    /// What [`Prompt::revision`] gives.
+    pub(crate) content_version: Option<String>,
+    /// Whether `content_version` changes with any change to its text, as a file's does.
     #[allow(dead_code, reason = "only the lock reads it")]
-    pub(crate) is_revision_complete: bool,
+    pub(crate) version_covers_text: bool,
     pub(crate) skill: Option<Arc<Skill>>,
     /// Finds mistakes in the definition that only an optional feature knows of.
     pub(crate) more_problems: Option<Arc<ProblemsFn>>,
-    /// The contents of the files that its source includes, which `revision` does not cover.
+    /// The contents of the files that its source includes, which `content_version` does not cover.
     #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) included: Vec<&'static [u8]>,
 }

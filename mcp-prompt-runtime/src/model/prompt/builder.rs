@@ -112,7 +112,7 @@ impl PromptBuilder {
         self
     }
 
-    /// Gives it a deadline other than the server's.
+    /// Gives it a deadline other than the server's. A plain function then always runs on the pool.
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.0.timeout = Some(timeout);
         self
@@ -164,7 +164,7 @@ impl PromptBuilder {
     /// Names this version of its content, for audit records and lock files. Change it whenever the
     /// content changes.
     pub fn revision(mut self, revision: impl Into<String>) -> Self {
-        self.0.revision = Some(revision.into());
+        self.0.content_version = Some(revision.into());
         self
     }
 
@@ -226,6 +226,7 @@ impl PromptBuilder {
     }
 }
 
+/// Wraps a render function so that every argument is checked before it runs.
 fn checked<R: IntoRendered>(
     render: impl Fn(Call<'_>) -> R + Send + Sync + 'static,
 ) -> Arc<super::RenderFn> {

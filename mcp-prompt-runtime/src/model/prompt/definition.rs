@@ -38,7 +38,7 @@ use crate::{
 pub struct Prompt {
     pub(crate) about: About,
     pub(crate) render: Render,
-    /// The record of its function, then of each argument's hook. Made at the first run.
+    /// How quickly its function has run, and then each argument's hook. Made at the first run.
     pub(super) paces: OnceLock<Box<[Pace]>>,
 }
 
@@ -68,7 +68,7 @@ impl Prompt {
         matches!(self.render, Render::Blocking(_))
     }
 
-    /// The record of the hook of the argument at this position, or else of the function.
+    /// The timing record of the hook of the argument at this position, or for `None` of the function.
     pub(crate) fn pace(&self, hook: Option<usize>) -> &Pace {
         let fresh = || vec![Pace::default(); 1 + self.arguments().len()].into();
         &self.paces.get_or_init(fresh)[hook.map_or(0, |index| index + 1)]
@@ -139,10 +139,10 @@ impl Prompt {
         self.about.location
     }
 
-    /// What identifies its code: for `#[prompt]`, a SHA-256 of its source and template, made when
-    /// the `cli`, `input` or `audit` feature is on.
+    /// The version of its content, not of the protocol. For `#[prompt]` it is a SHA-256 of the source
+    /// and template, made when the `cli`, `input` or `audit` feature is on.
     pub fn revision(&self) -> Option<&str> {
-        self.about.revision.as_deref()
+        self.about.content_version.as_deref()
     }
 
     /// The JSON Schema of its arguments, as one object of typed values.

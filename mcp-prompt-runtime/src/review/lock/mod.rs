@@ -105,7 +105,7 @@ fn coverage_notes(prompts: &[PromptRuns]) -> Vec<String> {
     for runs in prompts {
         let name = runs.prompt.name();
         notes.extend(runs.caveats().iter().map(|note| format!("{name}: {note}")));
-        if runs.examples.is_empty() && !runs.prompt.about.is_revision_complete {
+        if runs.examples.is_empty() && !runs.prompt.about.version_covers_text {
             without_example += 1;
             let unseen = match runs.prompt.revision() {
                 Some(_) => "text from outside its own source, such as a constant's,",

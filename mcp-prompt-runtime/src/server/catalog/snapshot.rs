@@ -42,7 +42,7 @@ pub(crate) struct Snapshot {
 #[derive(Default)]
 struct SortedPrompts {
     prompts: Vec<Arc<Prompt>>,
-    /// For each prompt, made when a name is first mistyped.
+    /// An entry for each prompt, to find the nearest name. Made when a name is first mistyped.
     letter_pairs: OnceLock<Vec<LetterPairs>>,
     descriptors: DescriptorCache,
 }
