@@ -5,6 +5,7 @@
 //! is in order and whole when the process exits.
 
 use std::{
+    fmt::Display,
     io::{self, Write},
     sync::{
         LazyLock, Mutex, PoisonError,
@@ -59,6 +60,13 @@ pub(crate) fn has_subscriber() -> bool {
 }
 
 fn to_stderr(class: &str, prompt: Option<&str>, detail: &str) {
+    let prompt = prompt.map_or_else(String::new, |name| format!(" in prompt {name:?}"));
+    let detail: String = detail.chars().take(LONGEST_DETAIL).collect();
+    print(format_args!("mcp-prompt: {class}{prompt}: {detail:?}"));
+}
+
+/// Writes a line to stderr, whether or not there is a subscriber, and never blocks for long.
+pub(crate) fn print(line: impl Display) {
     static QUEUE: LazyLock<SyncSender<(String, mpsc::Sender<()>)>> = LazyLock::new(|| {
         let (queue, lines) = mpsc::sync_channel(MOST_QUEUED);
         let thread = thread::Builder::new().name("mcp-log".to_owned());
@@ -66,10 +74,8 @@ fn to_stderr(class: &str, prompt: Option<&str>, detail: &str) {
         let _ = thread.spawn(|| lines.into_iter().for_each(write_and_tell));
         queue
     });
-    let prompt = prompt.map_or_else(String::new, |name| format!(" in prompt {name:?}"));
-    let detail: String = detail.chars().take(LONGEST_DETAIL).collect();
     let (tell, written) = mpsc::channel();
-    match QUEUE.try_send((format!("mcp-prompt: {class}{prompt}: {detail:?}\n"), tell)) {
+    match QUEUE.try_send((format!("{line}\n"), tell)) {
         Ok(()) => wait_briefly(&written),
         Err(_) => drop(DROPPED.fetch_add(1, Relaxed)),
     }

@@ -8,10 +8,10 @@ use tokio::net::TcpListener;
 use super::{
     Failure,
     command::{all, option},
-    screen::{PLAIN, remark},
 };
 use crate::{
     http::{access::Allowed, listener},
+    log,
     server::Server,
 };
 
@@ -90,10 +90,9 @@ pub(super) async fn serve(
     })?;
     // Whoever waits for the address may send a signal at once.
     let (mut interrupt, mut terminate) = signals()?;
-    remark(
-        PLAIN,
-        format!("Listening on http://{}/mcp", listener.local_addr()?),
-    );
+    let address = listener.local_addr()?;
+    // These lines go the log's way, since nobody may be reading stderr.
+    log::print(format!("Listening on http://{address}/mcp"));
 
     let mut serving = pin!(listener::serve(server, allowed, listener));
     loop {
@@ -103,16 +102,13 @@ pub(super) async fn serve(
             _ = terminate.recv() => {}
         }
         if server.is_stopping() {
-            Failure::from("stopped before every request was answered".to_owned()).report();
+            log::print("error: stopped before every request was answered");
             // Returning would drop the runtime, which waits for a prompt that is stuck on one of its
             // threads: a synchronous one, or the `spawn_blocking` of an async one.
             std::process::exit(1);
         }
         server.shutdown();
-        remark(
-            PLAIN,
-            "Stopping once the requests in flight are answered; signal again to stop now",
-        );
+        log::print("Stopping once the requests in flight are answered; signal again to stop now");
     }
 }
 
