@@ -47,7 +47,7 @@ impl<'a> HttpTransport<'a> {
         // The stateless revision has no sessions, and says to ignore the header.
         let has_sessions = |_: &_| !headers.revision().is_ok_and(Revision::is_stateless);
         let session = match headers.session_id.filter(has_sessions) {
-            None => SessionHeader::Absent,
+            None | Some([]) => SessionHeader::Absent,
             Some(id) => match session_id::read(id).zip(sessions.key(id, caller)) {
                 Some((client, key)) => SessionHeader::Known(client, key),
                 None => SessionHeader::Unknown,

@@ -306,3 +306,9 @@ async fn an_audit_record_has_the_time_the_client_and_the_peer_in_both_eras() {
         assert_eq!([&json["client"], &json["peer"]], [client, "127.0.0.1"]);
     }
 }
+
+#[tokio::test]
+async fn an_empty_id_is_no_id() {
+    let request = Session(String::new()).post(&bare_get(1, "echo", json!({"text": "a"})));
+    assert_eq!(text(&call(&server(), request).await.json()), "a");
+}
