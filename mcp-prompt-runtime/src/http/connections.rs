@@ -81,15 +81,19 @@ impl Drop for InUse {
 }
 
 impl Connections {
-    /// Lowers the server's limits to what the process's descriptors allow. Subscriptions cannot
-    /// have all connections, since they never end.
+    /// Lowers the server's limits to what the process's descriptors allow. Nothing that keeps a
+    /// connection busy can have them all: an answer, a cancellation and another principal behind
+    /// the same proxy each need one.
     pub(super) fn new(load: Arc<Load>, log: Arc<RefusalLog>) -> Self {
         load.lower_limit(Resource::Connections, spare_descriptors());
         let connections = load.limit(Resource::Connections);
-        load.lower_limit(
+        for resource in [
+            Resource::Requests,
             Resource::Subscriptions,
-            connections - connections / RESERVE_PART,
-        );
+            Resource::Questions,
+        ] {
+            load.lower_limit(resource, connections - connections / RESERVE_PART);
+        }
         Self {
             load,
             log,

@@ -173,16 +173,46 @@ async fn subscriptions_cannot_take_every_connection() {
 }
 
 #[tokio::test]
+async fn slow_gets_and_open_questions_leave_a_connection_for_what_ends_them() {
+    for name in ["hang", "greet"] {
+        let (_process, address) = on_http(&["descriptors=128"]).await;
+        let hello = post(&initialize(HANDSHAKES[0], json!({"elicitation": {}})));
+        let hello = Connection::to(address).await.call(hello).await;
+        let in_session =
+            |message| post(&message).with("mcp-session-id", hello.header("mcp-session-id"));
+        let mut open = Vec::new();
+        for id in 0..130 {
+            let request = with_meta(bare_get(id, name, json!({})), "progressToken", 1);
+            let mut connection = Connection::to(address).await;
+            connection.send(&in_session(request)).await;
+            if connection.head().await.header("content-type") == "text/event-stream" {
+                open.push(connection);
+            }
+        }
+        assert!((80..98).contains(&open.len()), "{}", open.len());
+        let mut another = Connection::to(address).await;
+        assert_eq!(another.call(in_session(cancel(0))).await.status(), 202);
+        while open[0].event().await.is_some() {}
+    }
+}
+
+#[tokio::test]
 async fn a_caller_whose_connections_are_all_busy_is_refused_one_more() {
     // 112 connections, of which one caller gets 98.
     let (_process, address) = on_http(&["descriptors=128"]).await;
     let mut busy = Vec::new();
-    for id in 0..98 {
+    for id in 0..48 {
+        let mut connection = Connection::from_caller(GREEDY, address).await;
+        connection.send(&post(&listen(id))).await;
+        assert_eq!(connection.head().await.status(), 200);
+        busy.push(connection);
+    }
+    for id in 0..50 {
         let mut connection = Connection::from_caller(GREEDY, address).await;
         connection.send(&post(&get(id, "hang", json!({})))).await;
         busy.push(connection);
     }
-    until(async || running(address).await >= 97).await;
+    until(async || running(address).await >= 49).await;
     let refused = loop {
         let mut connection = Connection::from_caller(GREEDY, address).await;
         let progress = with_meta(get(1, "hang", json!({})), "progressToken", 1);
