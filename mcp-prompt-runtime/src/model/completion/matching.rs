@@ -26,7 +26,7 @@ pub(super) struct Matcher {
     letters: Vec<char>,
     prefix: ShortPrefix,
     lowercase: Lowercase,
-    /// The last candidate that matched, as it is and in lower case. Kept to reuse the memory.
+    /// The last candidate that was not ASCII, as it is and in lower case. Kept to reuse the memory.
     characters: Vec<(char, char)>,
 }
 
@@ -55,31 +55,53 @@ impl Matcher {
         if self.letters.is_empty() {
             return Some(Rank::Prefix);
         }
-        // Every kind of match is a subsequence, so this one pass rules out most candidates.
-        let mut rest = candidate.chars().map(|c| self.lowercase.of(c));
-        if !self.letters.iter().all(|&letter| rest.any(|c| c == letter)) {
+        // Every kind of match is a subsequence, so that one pass rules out most candidates.
+        if candidate.is_ascii() {
+            let lower = |byte: u8| char::from(byte.to_ascii_lowercase());
+            return is_subsequence(&self.letters, candidate.bytes().map(lower))
+                .then(|| best_rank(&self.letters, candidate.as_bytes(), lower, char::from));
+        }
+        let lowered = candidate.chars().map(|c| self.lowercase.of(c));
+        if !is_subsequence(&self.letters, lowered) {
             return None;
         }
-
         self.characters.clear();
         let pairs = candidate.chars().map(|c| (c, self.lowercase.of(c)));
         self.characters.extend(pairs);
-        let (characters, letters) = (&self.characters, &self.letters);
-        let mut best = Rank::Subsequence;
-        for (at, window) in characters.windows(letters.len()).enumerate() {
-            if window.iter().map(|(_, lower)| lower).eq(letters) {
-                match at {
-                    0 if characters.len() == letters.len() => return Some(Rank::Exact),
-                    0 => return Some(Rank::Prefix),
-                    _ if starts_word(characters[at - 1].0, characters[at].0) => {
-                        return Some(Rank::WordStart);
-                    }
-                    _ => best = Rank::Substring,
+        let (lower, original) = (|(_, lower)| lower, |(c, _)| c);
+        Some(best_rank(&self.letters, &self.characters, lower, original))
+    }
+}
+
+fn is_subsequence(letters: &[char], mut text: impl Iterator<Item = char>) -> bool {
+    letters.iter().all(|&letter| text.any(|c| c == letter))
+}
+
+/// Ranks a candidate that matches, and is held as bytes or as characters. `letters` is not empty.
+fn best_rank<C: Copy>(
+    letters: &[char],
+    candidate: &[C],
+    lower: impl Fn(C) -> char,
+    original: impl Fn(C) -> char,
+) -> Rank {
+    let mut best = Rank::Subsequence;
+    for (at, window) in candidate.windows(letters.len()).enumerate() {
+        if window
+            .iter()
+            .zip(letters)
+            .all(|(&c, &letter)| lower(c) == letter)
+        {
+            match at {
+                0 if candidate.len() == letters.len() => return Rank::Exact,
+                0 => return Rank::Prefix,
+                _ if starts_word(original(candidate[at - 1]), original(window[0])) => {
+                    return Rank::WordStart;
                 }
+                _ => best = Rank::Substring,
             }
         }
-        Some(best)
     }
+    best
 }
 
 /// A shortcut for the commonest match, a few letters that start a longer candidate. It compares

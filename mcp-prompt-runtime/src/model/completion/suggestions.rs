@@ -126,8 +126,10 @@ impl Suggestions {
         for (block, values) in values.chunks(BLOCK_LEN).enumerate() {
             let mut unranked = search.matches(block, Rank::Subsequence);
             self.total += unranked.len();
-            // Once the page is full of word starts, only the cheap searches for prefixes are left.
-            let substrings = match self.room_for(Rank::WordStart) > 0 && !unranked.is_empty() {
+            // Every better match is a substring, so one search that finds none saves three more.
+            // It is skipped once only prefixes are wanted, which are quick to search for anyway.
+            let is_needed = self.room_for(Rank::WordStart) > 0 && !unranked.is_empty();
+            let substrings = match is_needed {
                 true => search.matches(block, Rank::Substring),
                 false => unranked,
             };
@@ -140,11 +142,8 @@ impl Suggestions {
                     _ if rank == Rank::Substring || substrings.is_empty() => substrings,
                     _ => search.matches(block, rank),
                 };
-                for offset in found
-                    .intersection(unranked)
-                    .offsets()
-                    .take(self.room_for(rank))
-                {
+                let found = found.intersection(unranked);
+                for offset in found.offsets().take(self.room_for(rank)) {
                     self.store(rank, &values[offset]);
                 }
                 unranked = unranked.without(found);
