@@ -155,7 +155,3 @@ pub mod adapter {
     #[doc(inline)]
     pub use mcp_prompt_runtime::{Annotations, Blob, Checkpoint, Client, PacedProgress, Page};
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct Readme;

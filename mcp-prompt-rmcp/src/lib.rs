@@ -40,3 +40,8 @@ pub use with_prompts::{ServerHandlerExt, WithPrompts};
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/from-rmcp.md")]
 struct Manual;
+
+// Here, since its comparison needs rmcp.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
