@@ -37,6 +37,7 @@ mod json;
 mod limits;
 mod log;
 mod pace;
+mod throttle;
 mod type_map;
 
 pub use error::{Error, Problem, ProblemKind};

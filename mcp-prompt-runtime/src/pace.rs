@@ -10,6 +10,8 @@ use std::{
     time::Duration,
 };
 
+use crate::throttle::Throttle;
+
 /// A run that is shorter than this counts towards running inline.
 const QUICK: Duration = Duration::from_millis(2);
 /// One run that is this long keeps the function on the pool for good.
@@ -40,6 +42,8 @@ pub(crate) struct Pace {
     score: AtomicI32,
     /// For an async function: whether its last run had to wait for something.
     waited: AtomicBool,
+    /// For its runs on other threads.
+    pub(crate) throttle: Throttle,
 }
 
 impl Pace {

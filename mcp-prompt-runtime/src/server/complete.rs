@@ -99,11 +99,16 @@ impl Server {
                     context: &context,
                     limit,
                 };
-                run.run(move |prompt, values, context| {
-                    at_once(
-                        prompt.arguments()[index].complete(prompt.call(values, context), &typed),
-                    )
-                })
+                // A completion keeps at most a hundred values.
+                run.run(
+                    |_| 0,
+                    move |prompt, values, context| {
+                        at_once(
+                            prompt.arguments()[index]
+                                .complete(prompt.call(values, context), &typed),
+                        )
+                    },
+                )
                 .await
             } else {
                 contain::within(

@@ -34,6 +34,7 @@ impl PlainRun<'_> {
     /// Runs `function` where its earlier runs allow; see [`crate::pace`].
     pub(super) async fn run<T: Send + 'static>(
         &self,
+        size_of: fn(&T) -> usize,
         function: impl FnOnce(&Prompt, &Values, &Context) -> T + Send + 'static,
     ) -> Result<T, Interrupted> {
         let place = match self.hook {
@@ -47,7 +48,7 @@ impl PlainRun<'_> {
         if place != Place::Inline
             && let Ok(host) = Handle::try_current()
         {
-            let work = self.on_pool(place, host, function);
+            let work = self.on_pool(place, host, size_of, function);
             return Box::pin(contain::within(self.limit, work)).await?;
         }
         let work = || function(self.prompt, self.values, self.context);
@@ -61,8 +62,10 @@ impl PlainRun<'_> {
         &self,
         place: Place,
         host: Handle,
+        size_of: fn(&T) -> usize,
         function: impl FnOnce(&Prompt, &Values, &Context) -> T + Send + 'static,
     ) -> Result<T, Interrupted> {
+        let _run = self.prompt.pace(self.hook).throttle.admit().await;
         let (prompt, hook) = (self.prompt.clone(), self.hook);
         let (values, context) = (self.values.clone(), self.context.clone());
         let (dispatch, span) = (dispatcher::get_default(Dispatch::clone), Span::current());
@@ -70,10 +73,11 @@ impl PlainRun<'_> {
             let work = || timed(&prompt, hook, || function(&prompt, &values, &context));
             let traced = || dispatcher::with_default(&dispatch, || span.in_scope(work));
             let _host = host.enter();
-            match hook.is_none() && prompt.is_blocking() {
+            let ended = match hook.is_none() && prompt.is_blocking() {
                 true => traced(),
                 false => as_if_inline(&host, traced),
-            }
+            };
+            ended.inspect(|(output, _)| prompt.pace(hook).throttle.record(size_of(output)))
         };
         let pool = match place {
             Place::Trial => &TRIALS,

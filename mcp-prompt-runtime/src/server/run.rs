@@ -78,7 +78,9 @@ impl GetRequest {
                     context,
                     limit,
                 };
-                run.run(move |prompt, values, context| {
+                let size_of =
+                    |ended: &Result<Rendered, _>| ended.as_ref().map_or(0, |it| it.size(str::len));
+                run.run(size_of, move |prompt, values, context| {
                     let call = || render(prompt.call(values, context));
                     RESULT_BYTES.sync_scope(context.limits().result_bytes, call)
                 })

@@ -33,7 +33,8 @@ impl Rendered {
         self.size(|text| text.len().saturating_mul(6)) <= limit
     }
 
-    fn size(&self, measure: impl Fn(&str) -> usize) -> usize {
+    /// About the length of its JSON, with this measure for text.
+    pub(crate) fn size(&self, measure: impl Fn(&str) -> usize) -> usize {
         let optional = |text: Option<&str>| text.map_or(0, &measure);
         let of_content = |content: &Content| {
             let body = match content.body() {

@@ -70,6 +70,26 @@ async fn results_that_nobody_reads_count_against_the_limit(
 }
 
 #[tokio::test]
+async fn a_burst_of_requests_for_large_results_does_not_make_them_all_at_once() {
+    let (process, address) = on_http(&[&format!("bytes_in_flight={}", 16 * MIB)]).await;
+    let request = post(&get(1, "big", json!({"bytes": 8 * MIB})));
+    let mut unread = Vec::new();
+    for _ in 0..50 {
+        unread.push(Connection::to(address).await);
+    }
+    // The server learns a prompt's size from its first result.
+    assert_eq!(unread[0].call(request.clone()).await.status(), 200);
+    for connection in &mut unread {
+        connection.send(&request).await;
+    }
+    for connection in &mut unread {
+        let status = connection.head().await.status();
+        assert!(status == 200 || status == 503);
+    }
+    assert!(process.peak_kib() < 256 << 10, "{} KiB", process.peak_kib());
+}
+
+#[tokio::test]
 async fn slow_gets_take_most_of_the_limit_and_leave_room_for_others() {
     for listener in LISTENERS {
         let (_process, address) = on_http(&[listener]).await;
