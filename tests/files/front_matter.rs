@@ -89,6 +89,7 @@ async fn front_matter_that_cannot_be_read_is_not_served() {
         ("scopes: [admin]\nscopes: []\n---", "p.md:3"),
         ("scopes: {admin: true}\n---", "p.md:2"),
         ("scopes:\n---", "p.md:2"),
+        ("tags: \"a\nscopes: [admin]\ntitle: b\"\n---", "p.md:"),
         ("- a list\n---", "p.md:2"),
         ("scopes: [admin]", "p.md:1"),
         ("template: handlebars\n---", "p.md:2"),

@@ -5,6 +5,8 @@ mod keys;
 #[cfg(feature = "front-matter")]
 mod repair;
 #[cfg(feature = "front-matter")]
+mod tree;
+#[cfg(feature = "front-matter")]
 mod yaml;
 
 #[cfg(feature = "front-matter")]

@@ -1,6 +1,6 @@
 //! Makes YAML of lines that people write and hosts accept, such as `description: Fix: then test`.
 
-use super::yaml::parse;
+use super::tree;
 use crate::spelling::folded;
 
 /// Keys that never take loose text. Guessing at `scopes` could show a prompt to the wrong caller.
@@ -41,7 +41,7 @@ pub(super) fn quote_loose_text(yaml: &str) -> String {
         }
         let keys = more.iter().filter_map(|next| Some(entry(next)?.1));
         let is_structured = |key: &str| STRUCTURED.contains(&folded(key).as_str());
-        if keys.chain([key]).any(is_structured) || parse(&written).is_ok() {
+        if keys.chain([key]).any(is_structured) || tree::read(&written, &[], 1).is_ok() {
             repaired.push_str(&written);
             continue;
         }

@@ -137,7 +137,12 @@ impl Directory {
         self.sources.extend(loaded);
         let skipped = |entry: &Skipped| {
             let message = format!("it is left out, since {}", entry.reason);
-            entry_finding(&self.shown.join(&entry.path), message)
+            let may_be_prompts =
+                layout::is_prompt(&entry.path) || self.path.join(&entry.path).is_dir();
+            FileFinding {
+                is_error: may_be_prompts || entry.is_unreadable,
+                ..entry_finding(&self.shown.join(&entry.path), message)
+            }
         };
         self.findings = listing.skipped.iter().map(skipped).collect();
         self.watched = listing.watched;

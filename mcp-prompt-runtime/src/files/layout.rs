@@ -78,7 +78,7 @@ fn owner<'a>(path: &str, main_files: &'a HashSet<String>) -> Option<(&'a str, Ki
     })
 }
 
-fn is_prompt(path: &str) -> bool {
+pub(super) fn is_prompt(path: &str) -> bool {
     let stem = without_suffix(split(path).1, ".md");
     stem.is_some_and(|stem| !stem.eq_ignore_ascii_case("readme"))
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use super::*;
 
 fn billing() -> Folder {
-    let more = "license: MIT\nmetadata:\n  version: \"1.0\"\n  level: 2\nallowed-tools: [Read]\n";
+    let more = "license: MIT\nmetadata:\n  version: \"1.0\"\n  level: &n 0x2\n  again: *n\n  ratio: 1.5\n  none:\nallowed-tools: [Read]\n";
     let main = format!("\u{feff}{}", skill("refunds", more).replace('\n', "\r\n"));
     let folder = Folder::with(&[
         ("acme/billing/folder/SKILL.md", &main),
@@ -31,7 +31,7 @@ async fn an_entry_has_the_front_matter_and_a_true_manifest() {
         "name": "refunds",
         "description": "About refunds.",
         "license": "MIT",
-        "metadata": {"version": "1.0", "level": 2},
+        "metadata": {"version": "1.0", "level": 2, "again": 2, "ratio": 1.5, "none": null},
         "allowed-tools": ["Read"],
     });
     assert_eq!(entry["frontmatter"], front);

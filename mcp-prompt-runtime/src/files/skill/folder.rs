@@ -144,7 +144,7 @@ impl Loader<'_> {
                 Some(_) => "its last good version stays",
                 None => "it is served only as a prompt",
             };
-            let mistake = Mistake::new(*line, format!("{message}, so {result}"));
+            let mistake = Mistake::new(*line, format!("{result}: {message}"));
             notes.findings.push(FileFinding {
                 is_error: last.is_some(),
                 ..FileFinding::error(&file, &name, FileFinding::NOT_A_SKILL, mistake)
