@@ -15,6 +15,8 @@ pub fn page(name: &LitStr) -> TokenStream {
     };
     let lines = text.lines().skip(1).filter(|line| !line.starts_with("!["));
     let text: String = lines.map(|line| relinked(line, &docs) + "\n").collect();
+    // rustdoc drops one blank line, and would join the first paragraph to the summary before it.
+    let text = format!("\n{text}");
     quote!(#text)
 }
 

@@ -16,8 +16,8 @@ pub fn local_at(name: &str, span: Span) -> Ident {
 
 /// Generated code, in a scope of its own where `__mcp` is the runtime's hidden support.
 ///
-/// The code carries the author's spans, so that errors point at their source. Lints would then blame
-/// the author for it, so they are turned off.
+/// The code carries the author's spans, so that errors point at their source. Lints would then
+/// blame the author for it, so they are turned off.
 pub fn scoped(krate: &TokenStream, items: &TokenStream) -> TokenStream {
     quote! {
         #[allow(deprecated, unused_imports, unused_mut, unused_parens, unused_qualifications, unused_variables)]

@@ -1,7 +1,7 @@
 //! A pool of byte buffers for reading and writing messages.
 //!
-//! For a large message, the page faults of newly allocated memory take longer than writing its JSON.
-//! So each thread keeps a few small buffers, and all threads share the large ones.
+//! For a large message, the page faults of newly allocated memory take longer than writing its
+//! JSON. So each thread keeps a few small buffers, and all threads share the large ones.
 
 use std::{
     cell::RefCell,
@@ -90,7 +90,8 @@ pub(crate) fn give_back(mut bytes: Vec<u8>) {
 fn take_large(capacity: usize) -> Option<Vec<u8>> {
     let mut spares = large_spares();
     let sizes = spares.iter().map(|(bytes, _)| bytes.capacity()).zip(0..);
-    // At most twice the size asked for, since the limits count a message's length, not its capacity.
+    // At most twice the size asked for, since the limits count a message's length, not its
+    // capacity.
     let fitting = sizes.filter(|&(size, _)| size >= capacity && size / 2 <= capacity);
     let (_, index) = fitting.min()?;
     Some(spares.swap_remove(index).0)

@@ -115,7 +115,8 @@ fn continue_string(out: &mut Vec<u8>, mut rest: &str) {
         let piece;
         (piece, rest) = split_piece(rest);
         // The escaper puts quotes around each piece. To join two pieces, remove the closing quote
-        // and the byte before it; the new opening quote takes that byte's place, and is overwritten.
+        // and the byte before it; the new opening quote takes that byte's place, and is
+        // overwritten.
         let seam = out.len() - 2;
         let covered = out[seam];
         out.truncate(seam);

@@ -47,8 +47,8 @@ pub fn shape(parameters: &[Parameter]) -> TokenStream {
     })
 }
 
-/// A constant check that no two arguments in the `Shape` named `all` share a name. It is needed only
-/// if the macro cannot see every name: under `#[cfg]`, or in a flattened struct.
+/// A constant check that no two arguments in the `Shape` named `all` share a name. It is needed
+/// only if the macro cannot see every name: under `#[cfg]`, or in a flattened struct.
 pub fn uniqueness(parameters: &[Parameter], all: &TokenStream) -> Option<TokenStream> {
     let is_unseen = |parameter: &&Parameter| parameter.is_flattened() || !parameter.cfgs.is_empty();
     let last = parameters.iter().rfind(is_unseen)?;

@@ -37,8 +37,8 @@ pub fn expand(
             peeks.extend(quote!(let #variable = ();));
         }
     }
-    // `typed` is bound with the span of the author's use of it, so that hygiene lets that use see it,
-    // even inside `macro_rules!`.
+    // `typed` is bound with the span of the author's use of it, so that hygiene lets that use see
+    // it, even inside `macro_rules!`.
     let bind_typed = tokens::mention(&leaves, "typed").map(|span| {
         let name = Ident::new("typed", span);
         quote!(let #name = #typed;)

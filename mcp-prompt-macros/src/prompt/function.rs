@@ -34,7 +34,8 @@ fn is_named(ty: &Type, name: &str) -> bool {
     matches!(ty, Type::Path(ty) if ty.path.segments.last().is_some_and(|last| last.ident == name))
 }
 
-/// Whether it is `#[arg]` or a doc comment, which must be removed: rustc allows neither on a parameter.
+/// Whether it is `#[arg]` or a doc comment, which must be removed: rustc allows neither on a
+/// parameter.
 fn is_ours(attribute: &Attribute) -> bool {
     attribute.path().is_ident("arg") || attribute.path().is_ident("doc")
 }

@@ -60,7 +60,8 @@ pub fn load(
             let converted = convert(&support, &quote!(#value), value.span());
             values.push(quote!(#(#cfgs)* { let #value = #reference; #converted.named(#name) }));
             must_use.extend((is_only_for_template && !gives_fields).then_some(name));
-        // Only a template without mistakes is checked for unused values: a misspelt use looks like none.
+        // Only a template without mistakes is checked for unused values: a misspelt use looks like
+        // none.
         } else if is_only_for_template && !gives_fields && checked.problems.is_empty() {
             let path = path.value();
             let message =

@@ -96,7 +96,8 @@ pub fn expand(input: TokenStream) -> TokenStream {
         }
         if names[..index].contains(name) {
             mistakes.at(&value.name, format!("`{name}` is given twice; remove one"));
-        // Only a template without mistakes is checked for unused values: a misspelt use looks like none.
+        // Only a template without mistakes is checked for unused values: a misspelt use looks like
+        // none.
         } else if !loaded.checked.uses(name) && loaded.checked.problems.is_empty() {
             let message = format!("the template does not use `{name}`; use it or remove it");
             mistakes.at(&value.name, message);

@@ -9,7 +9,8 @@ use crate::model::{
     prompt::PromptBuilder,
 };
 
-/// A struct of arguments that prompts take with `#[arg(flatten)]`. Derive it.
+/// A struct of arguments that prompts take with `#[arg(flatten)]`. It can only be derived; the page
+/// of `#[derive(Arguments)]` has an example.
 pub trait Arguments {
     /// The struct, borrowing from a request.
     #[doc(hidden)]

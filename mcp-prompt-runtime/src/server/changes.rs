@@ -56,8 +56,8 @@ impl Server {
         self.changes_since(self.checkpoint())
     }
 
-    /// Records the catalog as it is now, for [`changes_since`](Self::changes_since). An adapter that
-    /// acknowledges a subscription before it can open it thus misses no change.
+    /// Records the catalog as it is now, for [`changes_since`](Self::changes_since). An adapter
+    /// that acknowledges a subscription before it can open it thus misses no change.
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint(self.shared.catalog.snapshot())
     }
@@ -73,8 +73,8 @@ impl Server {
         Ok(self.subscribe(checkpoint, Some(ticket)))
     }
 
-    /// A subscription outside the limit. A stream that sent `initialize` gets change notices without
-    /// asking for them, so there is no request to refuse.
+    /// A subscription outside the limit. A stream that sent `initialize` gets change notices
+    /// without asking for them, so there is no request to refuse.
     pub(crate) fn uncounted_changes(&self) -> Changes {
         self.subscribe(self.checkpoint(), None)
     }

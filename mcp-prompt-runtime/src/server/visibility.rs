@@ -38,7 +38,8 @@ impl Server {
         false
     }
 
-    /// Whether `scopes`, `visible` and the filter all allow it. A check that panics hides the prompt.
+    /// Whether `scopes`, `visible` and the filter all allow it. A check that panics hides the
+    /// prompt.
     pub(super) fn may_see(&self, prompt: &Prompt) -> bool {
         let principal = self.caller.principal();
         let is_granted = |scope: &String| principal.is_some_and(|who| who.has_scope(scope));

@@ -17,7 +17,8 @@ pub(super) trait Output {
     /// Writes these lines and flushes them. Even with none, it waits for the call before it.
     async fn write(&self, lines: &mut Vec<u8>) -> io::Result<()>;
 
-    /// Like [`write`](Self::write), but escapes Unicode line breaks first, and empties `lines` after.
+    /// Like [`write`](Self::write), but escapes Unicode line breaks first, and empties `lines`
+    /// after.
     async fn send(&self, lines: &mut Vec<u8>) -> io::Result<()> {
         json::escape_line_breaks(lines);
         self.write(lines).await?;

@@ -193,7 +193,8 @@ pub(super) async fn read_requests(
     Ok(())
 }
 
-/// Finishes a request in a task. `counted`, its part of the load, is held until its reply is queued.
+/// Finishes a request in a task. `counted`, its part of the load, is held until its reply is
+/// queued.
 fn spawn_reply(later: Later, counted: impl Send + 'static, outbox: Outbox, backlog: Backlog) {
     spawn_while_open(outbox.clone(), async move {
         if let Some((_, reply)) = backlog.pace(later.future).await {

@@ -27,8 +27,8 @@ impl Rendered {
             && (self.size(str::len) > limit || self.size(json::escaped_len) > limit)
     }
 
-    /// Whether it fits even if escaping made every byte six, the worst case. Most results do, and so
-    /// their text need not be scanned.
+    /// Whether it fits even if escaping made every byte six, the worst case. Most results do, and
+    /// so their text need not be scanned.
     fn fits_however_escaped(&self, limit: usize) -> bool {
         self.size(|text| text.len().saturating_mul(6)) <= limit
     }

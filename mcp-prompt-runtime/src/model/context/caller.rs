@@ -93,7 +93,8 @@ impl Caller {
     }
 }
 
-/// The caller's address. One that middleware set wins over the connection's, which may be a proxy's.
+/// The caller's address. One that middleware set wins over the connection's, which may be a
+/// proxy's.
 #[cfg(feature = "extensions")]
 pub(crate) fn peer_address(extensions: &http::Extensions) -> Option<IpAddr> {
     use std::net::SocketAddr;

@@ -65,7 +65,8 @@ impl Context {
         self.caller.principal()
     }
 
-    /// The value of this type that was given to [`ServerBuilder::state`](crate::ServerBuilder::state).
+    /// The value of this type that was given to
+    /// [`ServerBuilder::state`](crate::ServerBuilder::state).
     ///
     /// ```
     /// use mcp_prompt::{Prompt, Server};

@@ -108,7 +108,8 @@ impl fmt::Display for AskError {
 }
 
 impl Error for AskError {
-    // The server finds `Unanswered` in the chain of sources, even if `anyhow` has wrapped this error.
+    // The server finds `Unanswered` in the chain of sources, even if `anyhow` has wrapped this
+    // error.
     fn source(&self) -> Option<&(dyn Error + 'static)> {
         Some(&self.0)
     }

@@ -68,7 +68,8 @@ impl Prompt {
         matches!(self.render, Render::Blocking(_))
     }
 
-    /// The timing record of the hook of the argument at this position, or for `None` of the function.
+    /// The timing record of the hook of the argument at this position, or for `None` of the
+    /// function.
     pub(crate) fn pace(&self, hook: Option<usize>) -> &Pace {
         let fresh = || vec![Pace::default(); 1 + self.arguments().len()].into();
         &self.paces.get_or_init(fresh)[hook.map_or(0, |index| index + 1)]
@@ -139,8 +140,8 @@ impl Prompt {
         self.about.location
     }
 
-    /// The version of its content, not of the protocol. For `#[prompt]` it is a SHA-256 of the source
-    /// and template, made when the `cli`, `input` or `audit` feature is on.
+    /// The version of its content, not of the protocol. For `#[prompt]` it is a SHA-256 of the
+    /// source and template, made when the `cli`, `input` or `audit` feature is on.
     pub fn revision(&self) -> Option<&str> {
         self.about.content_version.as_deref()
     }

@@ -13,7 +13,18 @@ use crate::model::arguments::{
 /// The most names that a description or an error spells out.
 const MOST_LISTED: usize = 40;
 
-/// An enum of unit variants that serves as an argument. Derive it.
+/// An enum of unit variants that serves as an argument. The page of `#[derive(Choice)]` lists its
+/// keys.
+///
+/// ```
+/// use mcp_prompt::Choice;
+///
+/// #[derive(Choice)]
+/// enum Pace { Slow, VeryFast }
+///
+/// assert_eq!(Pace::VeryFast.name(), "very-fast");
+/// assert_eq!(Pace::variants().count(), 2);
+/// ```
 pub trait Choice: Sized + 'static {
     /// For each variant, its name and then its aliases.
     #[doc(hidden)]
