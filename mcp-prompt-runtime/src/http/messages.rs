@@ -7,7 +7,6 @@ use tokio::sync::mpsc;
 
 use crate::{
     buffer::Buffer,
-    model::prompt::BoxFuture,
     rpc::{Later, RpcError, Status},
     server::{Ticket, load::Resource},
     wire::id,
@@ -59,7 +58,7 @@ impl Reply {
 #[derive(Default)]
 pub(super) struct Messages {
     queue: Option<mpsc::Receiver<Buffer>>,
-    work: Option<(BoxFuture<'static, Option<(Status, Buffer)>>, Ticket)>,
+    work: Option<(Later, Ticket)>,
     reply: Option<Reply>,
 }
 
@@ -78,7 +77,7 @@ impl Messages {
         }
         Self {
             queue,
-            work: Some((later.future, ticket)),
+            work: Some((later, ticket)),
             reply: None,
         }
     }
@@ -105,7 +104,7 @@ impl Messages {
 
     fn poll_work(&mut self, cx: &mut Context<'_>) {
         if let Some((work, _)) = &mut self.work
-            && let Poll::Ready(reply) = work.as_mut().poll(cx)
+            && let Poll::Ready(reply) = work.future.as_mut().poll(cx)
             && let Some((_, ticket)) = self.work.take()
         {
             self.reply = reply.map(|(status, json)| Reply::new(status, json, ticket));
