@@ -6,7 +6,7 @@
 use std::{
     future::poll_fn,
     pin::Pin,
-    sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed},
+    sync::atomic::{AtomicBool, AtomicI32, AtomicU32, Ordering::Relaxed},
     time::Duration,
 };
 
@@ -40,6 +40,8 @@ pub(crate) enum Place {
 #[derive(Default)]
 pub(crate) struct Pace {
     score: AtomicI32,
+    /// Its runs that are on other threads now, even those that nobody waits for any more.
+    on_pool: AtomicU32,
     /// For an async function: whether its last run had to wait for something.
     waited: AtomicBool,
     /// For its runs on other threads.
@@ -55,12 +57,33 @@ impl Pace {
         }
     }
 
-    pub(crate) fn record(&self, time: Duration) {
+    pub(crate) fn record(&self, time: Duration, has_succeeded: bool) {
         self.change(|score| match time {
             _ if time >= SLOW => SLOW_FOR_GOOD,
             _ if time >= QUICK => (score.min(0) - PENALTY).max(2 * DOUBTED),
+            // A failure, as for a bad argument, may have come before the slow part.
+            _ if !has_succeeded => score,
+            // The run that raised the doubt may still be going on.
+            _ if score <= DOUBTED && self.is_on_pool() => score,
             _ => (score + 1).min(PROVEN),
         });
+    }
+
+    pub(crate) fn is_on_pool(&self) -> bool {
+        self.on_pool.load(Relaxed) > 0
+    }
+
+    /// Counts `work` as a run on the pool until it returns or panics.
+    pub(crate) fn count_on_pool<T>(&self, work: impl FnOnce() -> T) -> T {
+        struct Counted<'a>(&'a AtomicU32);
+        impl Drop for Counted<'_> {
+            fn drop(&mut self) {
+                self.0.fetch_sub(1, Relaxed);
+            }
+        }
+        self.on_pool.fetch_add(1, Relaxed);
+        let _counted = Counted(&self.on_pool);
+        work()
     }
 
     /// Notes that a trial is taking long, before it is known how long.

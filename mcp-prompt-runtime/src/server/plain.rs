@@ -1,11 +1,11 @@
 //! Running a plain `fn`, a prompt's or a hook's, so that a slow one holds up no other request.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Duration};
 
-use tokio::runtime::{Handle, RuntimeFlavor};
+use tokio::{
+    runtime::{Handle, RuntimeFlavor},
+    time::Instant,
+};
 use tracing::{Dispatch, Span, dispatcher};
 
 use super::{
@@ -13,7 +13,7 @@ use super::{
     pool::{BACKGROUND, TRIALS},
 };
 use crate::{
-    model::{arguments::Values, context::Context, prompt::Prompt},
+    model::{arguments::Values, context::Context, error::PromptError, prompt::Prompt},
     pace::Place,
 };
 
@@ -35,14 +35,11 @@ impl PlainRun<'_> {
     pub(super) async fn run<T: Send + 'static>(
         &self,
         size_of: fn(&T) -> usize,
-        function: impl FnOnce(&Prompt, &Values, &Context) -> T + Send + 'static,
-    ) -> Result<T, Interrupted> {
-        let place = match self.hook {
-            // A `timeout` of its own could not be kept inline.
-            None if self.prompt.is_blocking() || self.prompt.about.timeout.is_some() => {
-                Place::Background
-            }
-            hook => self.prompt.pace(hook).place(),
+        function: impl FnOnce(&Prompt, &Values, &Context) -> Result<T, PromptError> + Send + 'static,
+    ) -> Result<Result<T, PromptError>, Interrupted> {
+        let place = match self.is_always_on_pool() {
+            true => Place::Background,
+            false => self.prompt.pace(self.hook).place(),
         };
         // Outside a runtime there is no timer, and no other request to hold up.
         if place != Place::Inline
@@ -58,29 +55,47 @@ impl PlainRun<'_> {
         }
     }
 
+    /// A `timeout` of its own could not be kept inline.
+    fn is_always_on_pool(&self) -> bool {
+        self.hook.is_none() && (self.prompt.is_blocking() || self.prompt.about.timeout.is_some())
+    }
+
     async fn on_pool<T: Send + 'static>(
         &self,
         place: Place,
         host: Handle,
         size_of: fn(&T) -> usize,
-        function: impl FnOnce(&Prompt, &Values, &Context) -> T + Send + 'static,
-    ) -> Result<T, Interrupted> {
+        function: impl FnOnce(&Prompt, &Values, &Context) -> Result<T, PromptError> + Send + 'static,
+    ) -> Result<Result<T, PromptError>, Interrupted> {
         let _run = self.prompt.pace(self.hook).throttle.admit().await;
         let (prompt, hook) = (self.prompt.clone(), self.hook);
         let (values, context) = (self.values.clone(), self.context.clone());
         let (dispatch, span) = (dispatcher::get_default(Dispatch::clone), Span::current());
         let work = move || {
-            let work = || timed(&prompt, hook, || function(&prompt, &values, &context));
+            let call = || function(&prompt, &values, &context);
+            let work = || timed(&prompt, hook, || prompt.pace(hook).count_on_pool(call));
             let traced = || dispatcher::with_default(&dispatch, || span.in_scope(work));
             let _host = host.enter();
             let ended = match hook.is_none() && prompt.is_blocking() {
                 true => traced(),
                 false => as_if_inline(&host, traced),
             };
-            ended.inspect(|(output, _)| prompt.pace(hook).throttle.record(size_of(output)))
+            ended.inspect(|(output, _)| {
+                prompt
+                    .pace(hook)
+                    .throttle
+                    .record(output.as_ref().map_or(0, size_of))
+            })
         };
         let pool = match place {
             Place::Trial => &TRIALS,
+            // Stuck functions must not stop one that merely takes a few milliseconds.
+            _ if BACKGROUND.is_full()
+                && !self.is_always_on_pool()
+                && !self.prompt.pace(hook).is_on_pool() =>
+            {
+                &TRIALS
+            }
             _ => &BACKGROUND,
         };
         let mut job = pool.start(work);
@@ -92,17 +107,17 @@ impl PlainRun<'_> {
     }
 }
 
-/// Adds the run to the function's record, unless it panics.
+/// Adds the run to the function's record.
 fn timed<T>(
     prompt: &Prompt,
     hook: Option<usize>,
-    work: impl FnOnce() -> T,
-) -> Result<(T, Duration), Interrupted> {
+    work: impl FnOnce() -> Result<T, PromptError>,
+) -> Result<(Result<T, PromptError>, Duration), Interrupted> {
     let began = Instant::now();
-    let output = contain::call(work)?;
+    let ended = contain::call(work);
     let time = began.elapsed();
-    prompt.pace(hook).record(time);
-    Ok((output, time))
+    prompt.pace(hook).record(time, matches!(ended, Ok(Ok(_))));
+    Ok((ended?, time))
 }
 
 /// Runs `work` as async code of the host's runtime would, so that tokio refuses on the pool

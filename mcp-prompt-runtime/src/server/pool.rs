@@ -77,6 +77,10 @@ impl Pool {
         self.usage.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    pub(super) fn is_full(&self) -> bool {
+        self.usage().full_since.is_some()
+    }
+
     fn count(&self, change: isize) {
         let mut usage = self.usage();
         usage.busy = usage.busy.saturating_add_signed(change);
@@ -90,7 +94,7 @@ impl Pool {
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Job<T> {
         let ((tell, signal), (deliver, output)) = (mpsc::channel(), oneshot::channel());
-        let is_full = self.usage().full_since.is_some();
+        let is_full = self.is_full();
         let task = self.runtime.spawn_blocking(move || {
             self.count(1);
             let _ = tell.send(());
@@ -115,8 +119,18 @@ impl Pool {
 
 impl<T> Job<T> {
     /// Blocks for up to `time`, and says whether the work ended.
+    ///
+    /// The time is tokio's. A test's paused clock would jump to the deadline if the caller went on.
     pub(super) fn ends_within(&mut self, time: Duration) -> bool {
-        self.has_started && self.signal.recv_timeout(time) == Err(RecvTimeoutError::Disconnected)
+        let began = tokio::time::Instant::now();
+        loop {
+            match self.signal.recv_timeout(time) {
+                Ok(()) => self.has_started = true,
+                Err(RecvTimeoutError::Disconnected) => return true,
+                Err(RecvTimeoutError::Timeout) if began.elapsed() >= time => return false,
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
     }
 
     pub(super) async fn output(mut self) -> Result<T, Interrupted> {

@@ -78,8 +78,7 @@ impl GetRequest {
                     context,
                     limit,
                 };
-                let size_of =
-                    |ended: &Result<Rendered, _>| ended.as_ref().map_or(0, |it| it.size(str::len));
+                let size_of = |rendered: &Rendered| rendered.size(str::len);
                 run.run(size_of, move |prompt, values, context| {
                     let call = || render(prompt.call(values, context));
                     RESULT_BYTES.sync_scope(context.limits().result_bytes, call)

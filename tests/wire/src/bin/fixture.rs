@@ -21,6 +21,12 @@ fn reads_a_file() -> io::Result<&'static str> {
 }
 
 #[prompt]
+fn sleeps(millis: u64) -> &'static str {
+    std::thread::sleep(Duration::from_millis(millis));
+    "slept"
+}
+
+#[prompt]
 async fn big_with_progress(context: Context, bytes: usize) -> String {
     context.progress((1, 2));
     tokio::task::yield_now().await;

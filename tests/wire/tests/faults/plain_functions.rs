@@ -111,6 +111,47 @@ async fn one_slow_run_sends_a_quick_function_back_to_the_pool_for_good() {
 }
 
 #[tokio::test]
+async fn refused_arguments_do_not_prove_a_function_quick() {
+    let gate = Gate::default();
+    let mut client = Client::of(&gated(&gate).build().unwrap());
+    for _ in 0..WARM_UP {
+        assert_eq!(code(&client.call(get(1, "gated", json!({}))).await), -32602);
+    }
+    let _key = gate.close();
+    client.send(get(2, "gated", json!({"millis": "0"}))).await;
+    client.assert_serves().await;
+}
+
+#[tokio::test]
+async fn quick_runs_prove_nothing_while_a_slow_one_goes_on() {
+    let gate = Gate::default();
+    let key = gate.close();
+    let sometimes = Prompt::builder("sometimes").argument(Argument::new("waits").optional());
+    let sometimes = sometimes.render(move |call| {
+        call.text("waits").inspect(|_| gate.pass());
+        "done"
+    });
+    let mut client = Client::of(&builder().prompt(sometimes).build().unwrap());
+    let slow = get(1, "sometimes", json!({"waits": "yes"}));
+    client.send(&slow).await;
+    for _ in 0..WARM_UP {
+        assert_eq!(client.call(get(2, "sometimes", json!({}))).await["id"], 2);
+    }
+    client.send(&slow).await;
+    client.assert_serves().await;
+    drop(key);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_paused_clock_does_not_make_a_plain_function_late() {
+    let server = gated(&Gate::default()).build().unwrap();
+    for _ in 0..2 {
+        let rendered = server.get("gated", [("millis", "150")]).await;
+        assert_eq!(rendered.unwrap().text(), "passed");
+    }
+}
+
+#[tokio::test]
 async fn a_function_that_has_proved_quick_runs_inline() {
     let where_it_ran =
         Prompt::builder("thread").render(|_| format!("{:?}", thread::current().id()));
@@ -190,6 +231,8 @@ fn a_plain_function_needs_no_runtime() {
 #[tokio::test]
 async fn a_pool_of_stuck_prompts_refuses_more_and_stops_nothing_else() {
     let (_process, mut client) = crate::on_pipes(&["memory_mib=2048"]);
+    let not_quick = get(1, "sleeps", json!({"millis": 110}));
+    assert_eq!(text(&client.call(&not_quick).await), "slept");
     for _ in 0..6 {
         let burst = format!("{}\n", get(1, "late_blocking", json!({}))).repeat(128);
         client.write(burst).await;
@@ -199,6 +242,7 @@ async fn a_pool_of_stuck_prompts_refuses_more_and_stops_nothing_else() {
     }
     let trivial = client.call(get(2, "panics_blocking", json!({}))).await;
     assert_error(&trivial, OVER_LIMIT, "512 slow prompts");
+    assert_eq!(text(&client.call(&not_quick).await), "slept");
     client.assert_serves().await;
     client.call(get(3, "release", json!({}))).await;
     until(async || code(&client.call(get(4, "panics_blocking", json!({}))).await) == -32603).await;
