@@ -25,7 +25,7 @@ pub fn start(name: &str, file: &'static str, line: u32, module: &'static str) ->
 
 /// Finishes a prompt that is a plain `fn`.
 pub fn finish_plain(prompt: PromptBuilder, render: Box<RenderFn>) -> Prompt {
-    prompt.finish(Render::Inline(render.into()))
+    prompt.finish(Render::Plain(render.into()))
 }
 
 /// Finishes a `blocking` prompt.
@@ -48,7 +48,7 @@ pub fn boxed<'a, F: Future + Send + 'a, T>(
 
 /// Gives the argument with this name its hook.
 pub fn hook(prompt: &mut PromptBuilder, name: &str, hook: Box<HookFn>) {
-    set_hook(prompt, name, Hook::Inline(hook.into()));
+    set_hook(prompt, name, Hook::Plain(hook.into()));
 }
 
 /// Gives the argument with this name a hook that awaits.

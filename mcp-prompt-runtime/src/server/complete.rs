@@ -91,7 +91,7 @@ impl Server {
         async move {
             let (prompt, index, typed) = prepared?;
             let argument = &prompt.arguments()[index];
-            let ended = if matches!(argument.options().hook, Some(Hook::Inline(_))) {
+            let ended = if matches!(argument.options().hook, Some(Hook::Plain(_))) {
                 let run = PlainRun {
                     prompt: &prompt,
                     hook: Some(index),

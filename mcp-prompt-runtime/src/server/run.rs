@@ -69,7 +69,7 @@ impl GetRequest {
                 let render = async { pace.observe(render(prompt.call(values, context))).await };
                 contain::within(limit, RESULT_BYTES.scope(limits.result_bytes, render)).await
             }
-            Render::Inline(render) | Render::Blocking(render) => {
+            Render::Plain(render) | Render::Blocking(render) => {
                 let render = render.clone();
                 let run = PlainRun {
                     prompt,

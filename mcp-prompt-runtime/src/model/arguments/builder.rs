@@ -249,7 +249,7 @@ impl Argument {
         + Sync
         + 'static,
     ) -> Self {
-        self.options_mut().hook = Some(Hook::Inline(Arc::new(hook)));
+        self.options_mut().hook = Some(Hook::Plain(Arc::new(hook)));
         self
     }
 

@@ -18,7 +18,7 @@ type AsyncHookFn = dyn for<'a> Fn(Call<'a>, &'a str, &'a mut Suggestions) -> Box
 
 #[derive(Clone)]
 pub(crate) enum Hook {
-    Inline(Arc<HookFn>),
+    Plain(Arc<HookFn>),
     Async(Arc<AsyncHookFn>),
 }
 
@@ -45,7 +45,7 @@ impl Argument {
             suggestions.lead_with(default);
         }
         match (&self.options().hook, &self.format) {
-            (Some(Hook::Inline(hook)), _) => hook(call, typed, &mut suggestions)?,
+            (Some(Hook::Plain(hook)), _) => hook(call, typed, &mut suggestions)?,
             (Some(Hook::Async(hook)), _) => hook(call, typed, &mut suggestions).await?,
             (None, Format::Bool) => {
                 suggestions.offer_with_aliases("true", &["yes"]);

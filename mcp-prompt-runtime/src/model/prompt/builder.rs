@@ -173,7 +173,7 @@ impl PromptBuilder {
         self,
         render: impl Fn(Call<'_>) -> R + Send + Sync + 'static,
     ) -> Prompt {
-        self.finish(Render::Inline(checked(render)))
+        self.finish(Render::Plain(checked(render)))
     }
 
     /// Finishes with a function that always runs on the pool, where it may call `block_on`.

@@ -48,7 +48,7 @@ type AsyncRenderFn = dyn Fn(Call<'_>) -> BoxFuture<'_, Result<Rendered, PromptEr
 /// Reads and checks the call's arguments, then runs the author's code.
 #[derive(Clone)]
 pub(crate) enum Render {
-    Inline(Arc<RenderFn>),
+    Plain(Arc<RenderFn>),
     Blocking(Arc<RenderFn>),
     Async(Arc<AsyncRenderFn>),
 }
