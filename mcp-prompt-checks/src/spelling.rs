@@ -35,7 +35,7 @@ pub fn one_slip_from<'a>(
     candidates.into_iter().find(is_close)
 }
 
-/// The text without case and separators.
+/// The text without case and separators. A number's minus sign is no separator.
 pub fn folded(text: &str) -> String {
     folded_letters(text).collect()
 }
@@ -45,9 +45,10 @@ pub fn folded_letters(text: &str) -> impl Iterator<Item = char> {
     // Word processors turn `-` into one of U+2010 to U+2014.
     let significant =
         |c: &char| !matches!(c, '-' | '_' | '\u{2010}'..='\u{2014}') && !c.is_whitespace();
-    text.chars()
-        .filter(significant)
-        .flat_map(char::to_lowercase)
+    let is_negative = matches!(text.as_bytes(), [b'-', b'0'..=b'9', ..]);
+    let letters = text.chars().filter(significant);
+    let sign = is_negative.then_some('-').into_iter();
+    sign.chain(letters.flat_map(char::to_lowercase))
 }
 
 /// Whether two texts fold to the same, as far as a constant can tell: only ASCII is folded. The

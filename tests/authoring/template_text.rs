@@ -95,6 +95,7 @@ fn an_absent_field_is_nothing_however_it_becomes_text() {
         "{{ 'a-b' | replace('-', t.owner) }} {{ [t.owner, 1] | join('-') }}" => "ab -1",
         "{{ t.owner | int }} {{ t.owner | length }} {{ t.parent | items | length }}" => "0 0 0",
         "{{ t.owner == none }} {{ none != t.owner }} {{ t.title == none }}" => "true false false",
+        "{{ t.owner > 3 }} {{ t.owner >= 1 }} {{ 3 < t.owner }}" => "false false false",
         "{{ t.owner in [none] }} {{ none in [t.owner] }} {{ t.owner is eq(none) }}" => "true true true",
         "{{ [t] | selectattr('owner', 'eq', none) | length }} {{ t.get('x') ~ '' }}|" => "1 |",
     }
@@ -122,6 +123,7 @@ fn a_bool_and_an_f32_print_as_they_do_alone() {
 #[test]
 fn tojson_is_plain_json() {
     renders! { (v = "a<b & 'c'\n") "{{ v | tojson }}" => r#""a<b & 'c'\n""#, }
+    renders! { (v = "<") "{{ '%s' | tojson | format(v) }}" => r#""<""#, }
     renders! { (t = TICKET)
         "{{ t | tojson }}" => r#"{"title": "Slow", "owner": null, "parent": null, "open": true, "share": 0.1}"#,
         "{{ {'a': [t.share, []]} | tojson(indent=1) }}" => "{\n \"a\": [\n  0.1,\n  []\n ]\n}",

@@ -90,6 +90,8 @@ async fn front_matter_that_cannot_be_read_is_not_served() {
         ("scopes: {admin: true}\n---", "p.md:2"),
         ("scopes:\n---", "p.md:2"),
         ("tags: \"a\nscopes: [admin]\ntitle: b\"\n---", "p.md:"),
+        ("scopes: ''\n---", "p.md:2"),
+        ("\nScopes: [admin]\n---", "p.md:3"),
         ("- a list\n---", "p.md:2"),
         ("scopes: [admin]", "p.md:1"),
         ("template: handlebars\n---", "p.md:2"),
@@ -142,6 +144,35 @@ async fn arguments_are_parsed_checked_and_completed_as_a_functions() {
     }
     let completion = server.complete("p", "tone", "fo", []).await.unwrap();
     assert_eq!(completion.values().next(), Some("Formal"));
+}
+
+#[tokio::test]
+async fn a_key_needs_no_space_after_its_colon() {
+    let (_folder, server) = serving("---\ndescription:Short\nscopes:\n- logs:read\n---\nx");
+    let prompt = with_scope(&server, "logs:read").prompt("p").unwrap();
+    assert_eq!(prompt.description(), Some("Short"));
+}
+
+#[tokio::test]
+async fn a_choice_of_numbers_is_a_number_with_its_sign() {
+    let (_folder, server) = serving(
+        "---\ntemplate: jinja\narguments: [{ name: n, type: integer, choices: [-1, 1, 2] }]\n---
+{{ n == 2 }} {{ n > 5 }} {{ n + 1 }}",
+    );
+    assert_eq!(text(&server, "p", &[("n", "2")]).await, "true false 3");
+    assert_eq!(text(&server, "p", &[("n", "-1")]).await, "false false 0");
+    assert!(server.get("p", [("n", "-2")]).await.is_err());
+}
+
+#[tokio::test]
+async fn a_default_list_keeps_its_items_as_written() {
+    for items in [r#"["def f():", "    return 1", ""]"#, r#"["[a", "b]"]"#] {
+        let (_folder, server) = serving(&format!(
+            "---\ntemplate: jinja\narguments: [{{ name: l, type: list, default: {items} }}]\n---
+{{{{ l | tojson }}}}"
+        ));
+        assert_eq!(text(&server, "p", &[]).await, items);
+    }
 }
 
 #[tokio::test]

@@ -30,7 +30,8 @@ impl FrontMatter<'_> {
     /// Each key that is one slip from ours, and a `scopes` with no value.
     pub fn bad_keys(&self) -> impl Iterator<Item = BadKey> {
         self.entries.iter().filter_map(|(written, node)| {
-            let is_empty = matches!(node.value, Value::Null);
+            let is_empty = matches!(node.value, Value::Null)
+                || node.scalar().is_some_and(|text| text.trim().is_empty());
             let (message, loses_scopes) = match written.as_str() {
                 "scopes" if is_empty => (
                     "`scopes` is empty; list them, or remove the key".into(),

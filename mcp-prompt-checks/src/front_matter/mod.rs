@@ -15,6 +15,8 @@ pub use {
     yaml::{FrontMatter, Mistake, Node, Value},
 };
 
+use crate::spelling::folded;
+
 /// A file's text, cut at the end of its front matter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Split<'a> {
@@ -77,7 +79,10 @@ pub fn split(text: &str) -> Result<Split<'_>, Unclosed> {
 /// Whether the text after a `---` is prose: a blank line, and then no line like `key: value`.
 fn follows_rule(text: &str) -> bool {
     let is_in_key = |c: char| c.is_ascii_lowercase() || matches!(c, '-' | '_');
+    // `Note:` starts a sentence, but these start none.
+    let is_ours = |key: &str| matches!(&*folded(key), "description" | "scope" | "scopes");
     let has_key = |line: &str| match line.split_once(':') {
+        Some((key, _)) if is_ours(key) => true,
         Some((key, rest)) => key.chars().all(is_in_key) && !rest.starts_with("//"),
         None => false,
     };

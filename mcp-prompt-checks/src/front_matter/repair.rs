@@ -41,7 +41,11 @@ pub(super) fn quote_loose_text(yaml: &str) -> String {
         }
         let keys = more.iter().filter_map(|next| Some(entry(next)?.1));
         let is_structured = |key: &str| STRUCTURED.contains(&folded(key).as_str());
-        if keys.chain([key]).any(is_structured) || tree::read(&written, &[], 1).is_ok() {
+        // YAML takes `key:value` for one word. In a list, as in `- logs:read`, it is one.
+        let lacks_space = indent.is_empty() && line.contains(&format!("{key}:{value}"));
+        if keys.chain([key]).any(is_structured)
+            || (!lacks_space && tree::read(&written, &[], 1).is_ok())
+        {
             repaired.push_str(&written);
             continue;
         }

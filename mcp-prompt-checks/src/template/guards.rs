@@ -39,16 +39,13 @@ pub(super) fn guard(expression: &Expr<'_>, edits: &mut Edits) {
                 BinOpKind::Add if is_scalar(expression) => {}
                 BinOpKind::Add | BinOpKind::Mul => wrap(expression, COMPUTED, edits),
                 BinOpKind::In => comparison(left, COMPARED, right, SEARCHED, edits),
+                BinOpKind::Eq | BinOpKind::Ne if is_small(left) || is_small(right) => {}
                 BinOpKind::Eq
                 | BinOpKind::Ne
                 | BinOpKind::Lt
                 | BinOpKind::Lte
                 | BinOpKind::Gt
-                | BinOpKind::Gte
-                    if !is_small(left) && !is_small(right) =>
-                {
-                    comparison(left, COMPARED, right, COMPARED, edits);
-                }
+                | BinOpKind::Gte => comparison(left, COMPARED, right, COMPARED, edits),
                 _ => {}
             }
         }
@@ -113,7 +110,7 @@ pub(super) fn wrap(expression: &Expr<'_>, filter: &str, edits: &mut Edits) {
     edits.insert(end, format!("),)|{filter})[0]"));
 }
 
-/// Whether a comparison with this is quick and right whatever the other side is.
+/// Whether a test for equality with this is quick and right whatever the other side is.
 fn is_small(expression: &Expr<'_>) -> bool {
     matches!(expression, Expr::Const(constant) if !constant.value.is_none())
 }

@@ -30,6 +30,8 @@ const KEYS: [&str; 8] = [
 enum Type {
     Text,
     Choice,
+    /// A choice that a template gets as a number.
+    NumberChoice,
     Integer,
     Number,
     Boolean,
@@ -56,6 +58,9 @@ impl Variable {
         Ok(match self.value_type {
             Type::Text => call.text(name).into(),
             Type::Choice => call.optional::<String>(name)?.into(),
+            Type::NumberChoice => (call.optional::<String>(name)?)
+                .map(|listed| listed.parse().map_or_else(|_| listed.into(), Json::Number))
+                .into(),
             Type::Integer => call.optional::<i64>(name)?.into(),
             Type::Number => call.optional::<f64>(name)?.into(),
             Type::Boolean => call.optional::<bool>(name)?.into(),
@@ -68,7 +73,7 @@ impl Variable {
         let name = &self.name;
         let shown = match self.value_type {
             Type::Text => return Ok(call.text(name).unwrap_or_default().into()),
-            Type::Choice => call.optional::<String>(name)?,
+            Type::Choice | Type::NumberChoice => call.optional::<String>(name)?,
             Type::Integer => call.optional::<i64>(name)?.map(|value| value.to_string()),
             Type::Number => call.optional::<f64>(name)?.map(|value| value.to_string()),
             Type::Boolean => call.optional::<bool>(name)?.map(|value| value.to_string()),
@@ -196,12 +201,11 @@ fn typed(table: Table<'_>, name: &str, line: u32) -> Result<(Argument, Type), Mi
         ("text" | "string", false) => (Argument::new(name), Type::Text),
         ("integer", false) => (Argument::of::<i64>(name), Type::Integer),
         ("number", false) => (Argument::of::<f64>(name), Type::Number),
-        ("boolean", false) => (Argument::of::<bool>(name), Type::Boolean),
+        ("boolean", _) => (Argument::of::<bool>(name), Type::Boolean),
         ("list", false) => (Argument::of::<Vec<String>>(name), Type::List),
         ("list", true) => (Argument::one_of(name, choices).list::<String>(), Type::List),
-        ("text" | "string" | "integer" | "number" | "boolean", true) => {
-            (Argument::one_of(name, choices), Type::Choice)
-        }
+        ("text" | "string", true) => (Argument::one_of(name, choices), Type::Choice),
+        ("integer" | "number", true) => (Argument::one_of(name, choices), Type::NumberChoice),
         _ => {
             let message = "`type` must be text, integer, number, boolean or list";
             return Err(Mistake::new(line, message));

@@ -87,9 +87,12 @@ pub(super) fn as_typed(node: &Node<'_>) -> Option<String> {
         Value::Null => Some(String::new()),
         Value::List(items) => {
             let items: Vec<_> = items.iter().map(Node::scalar).collect::<Option<_>>()?;
-            Some(match items.iter().any(|item| item.contains([',', '\n'])) {
-                true => serde_json::json!(items).to_string(),
-                false => items.join(", "),
+            let survives_splitting = |item: &&str| {
+                !item.is_empty() && item.trim() == *item && !item.contains([',', '\n', '[', '"'])
+            };
+            Some(match items.iter().all(survives_splitting) {
+                true => items.join(", "),
+                false => serde_json::json!(items).to_string(),
             })
         }
         _ => node.scalar().map(str::to_owned),

@@ -256,7 +256,7 @@ fn tojson(
         Some(width) => Some(width.as_usize().ok_or(ErrorKind::InvalidOperation)?),
         None => None,
     };
-    text::json(state, value, width).map(Value::from_safe_string)
+    text::json(state, value, width).map(Value::from)
 }
 
 /// The argument at this position, or else the keyword argument of this name.
