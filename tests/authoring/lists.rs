@@ -206,6 +206,10 @@ async fn the_text_in_a_json_list_is_kept_as_sent() {
 async fn a_list_of_python_or_javascript_is_read() {
     let cases = [
         ("['a', 'b']", "a|b"),
+        ("('a', 'b')", "a|b"),
+        ("{'a', 'b'}", "a|b"),
+        ("('a',)", "a"),
+        ("(a, b)", "(a|b)"),
         ("[ 'a',\n  'b', ]", "a|b"),
         (r#"['a, b', "it's", 'say "hi"']"#, r#"a, b|it's|say "hi""#),
         (r"['it\'s', ' a\tb', '\xe4\\']", "it's| a\tb|ä\\"),

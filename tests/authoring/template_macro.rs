@@ -166,15 +166,19 @@ fn content_in_a_struct_is_a_message_too() {
     #[derive(serde::Serialize)]
     struct Page {
         pictures: Vec<Content>,
+        history: Vec<Message>,
     }
     let page = Page {
         pictures: vec![image()],
+        history: vec![Message::assistant(image())],
     };
     let rendered = template!(source = "See {{ page.pictures[0] }}", page).unwrap();
     assert_eq!(
         rendered.messages,
         [Message::user("See"), Message::user(image())]
     );
+    let rendered = template!(source = "{{ page.history }}", page).unwrap();
+    assert_eq!(rendered.messages, page.history);
 }
 
 #[test]

@@ -62,15 +62,19 @@ fn split(input: Input<'_>) -> Result<Vec<Cow<'_, str>>, String> {
     let (format, mut text) = (&input.argument.format, trimmed(input.text));
     // A bracket or a trailing comma cannot be part of such an item, so it belongs to the list.
     let is_plain = format.is_number() || matches!(format, Format::Bool | Format::Choice(_));
+    if text.starts_with('[')
+        && let Some(items) = array(text, input)?
+    {
+        return Ok(items);
+    }
+    if let Some(inside) = inside_literal(text)
+        && let Some(items) = array(&as_json(&format!("[{inside}]")), input)?
+    {
+        return Ok(Vec::from_iter(
+            items.iter().map(|item| item.to_string().into()),
+        ));
+    }
     if let Some(rest) = text.strip_prefix('[') {
-        if let Some(items) = array(text, input)? {
-            return Ok(items);
-        }
-        if let Some(items) = array(&as_json(text), input)? {
-            return Ok(Vec::from_iter(
-                items.iter().map(|item| item.to_string().into()),
-            ));
-        }
         match rest.strip_suffix(']').map(str::trim) {
             Some(inside) if is_plain => text = inside,
             Some(inside) if inside.starts_with(['"', '\'', '“', '‘']) => {
@@ -140,6 +144,13 @@ fn array<'a>(text: &'a str, input: Input<'_>) -> Result<Option<Vec<Cow<'a, str>>
         }
     }
     Ok(Some(items))
+}
+
+/// What is in the brackets of a list, or of Python's tuple or set of texts. `(1, 2)` may be a point.
+fn inside_literal(text: &str) -> Option<&str> {
+    let inside = |open, close| text.strip_prefix(open)?.strip_suffix(close);
+    let has_texts = |inside: &&str| inside.starts_with(['\'', '"']) && inside.contains(',');
+    inside('[', ']').or_else(|| inside('(', ')').or(inside('{', '}')).filter(has_texts))
 }
 
 /// Rewrites a list of Python or JavaScript as JSON: `['a', "it's",]` becomes `["a", "it's"]`.

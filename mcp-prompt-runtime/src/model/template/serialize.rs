@@ -6,14 +6,14 @@
 use std::{any::type_name, fmt::Error};
 
 use minijinja::{ErrorKind, Value, value::Tuple};
-use serde::{Serialize, Serializer, ser};
+use serde::{Serialize, Serializer, de::DeserializeOwned, ser};
 
 use super::{
     absent::absent,
     attachment::Attachment,
     values::{Named, Record, TemplateValues},
 };
-use crate::model::content::Content;
+use crate::model::content::{Content, Message};
 
 /// The value, or one that fails the render if it is used. The failure's text could quote a value.
 pub(crate) fn to_value<T: Serialize + ?Sized>(value: &T) -> Value {
@@ -24,17 +24,22 @@ pub(crate) fn to_value<T: Serialize + ?Sized>(value: &T) -> Value {
     converted.unwrap_or_else(|_| minijinja::Error::from(ErrorKind::BadSerialization).into())
 }
 
-/// Content in a struct or a map, which would otherwise print as JSON with its data in base64. Serde
-/// gives no way to a field's type but its name.
+/// Content or a message in a struct or a map, which would otherwise print as JSON with its data in
+/// base64.
 fn as_attachment<T: Serialize + ?Sized>(value: &T) -> Option<Attachment> {
-    if type_name::<T>().trim_start_matches('&') != type_name::<Content>() {
+    let (role, content) = match copy_if_is::<Message, T>(value) {
+        Some(message) => (Some(message.role), message.content),
+        None => (None, copy_if_is::<Content, T>(value)?),
+    };
+    Some(Attachment { role, content })
+}
+
+/// Serde gives no way to a field's type but its name.
+fn copy_if_is<U: DeserializeOwned, T: Serialize + ?Sized>(value: &T) -> Option<U> {
+    if type_name::<T>().trim_start_matches('&') != type_name::<U>() {
         return None;
     }
-    let content = serde_json::from_value(serde_json::to_value(value).ok()?).ok()?;
-    Some(Attachment {
-        role: None,
-        content,
-    })
+    serde_json::from_value(serde_json::to_value(value).ok()?).ok()
 }
 
 struct ToValue;
