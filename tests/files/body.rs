@@ -119,3 +119,35 @@ async fn a_jinja_file_is_checked_as_a_compiled_template_is() {
         assert_has(&folder.findings(&server).await, &["p.md:6", cause]);
     }
 }
+
+#[tokio::test]
+async fn a_template_that_would_overflow_the_stack_or_never_load_is_a_bad_file() {
+    let jinja = |body: String| format!("---\ntemplate: jinja\narguments: [a]\n---\n{body}");
+    let branches = |count| {
+        let elifs = "{% elif a %}".repeat(count);
+        jinja(format!("{{% if a %}}{elifs}{{% else %}}x{{% endif %}}"))
+    };
+    let sum = |count| jinja(format!("{{{{ a{} }}}}", " - 1".repeat(count)));
+    let folder = Folder::with(&[
+        ("branches.md", &branches(20_000)),
+        ("sum.md", &sum(20_000)),
+        ("doubling.md", &jinja("{% include '.0' %}".to_owned())),
+        (".40", "{{ a }}"),
+        ("fits/branches.md", &branches(490)),
+        ("fits/sum.md", &sum(490)),
+        (
+            "fits/data.md",
+            &jinja(format!("{{{{ a in [{}] }}}}", "'x', ".repeat(5_000))),
+        ),
+    ]);
+    for level in 0..40 {
+        let include = format!("{{% include '.{}' %}}", level + 1);
+        folder.write(&format!(".{level}"), include.repeat(2));
+    }
+    let server = folder.server();
+    assert_eq!(names(&server), ["fits.branches", "fits.data", "fits.sum"]);
+    let findings = folder.findings(&server).await;
+    assert_has(&findings, &["branches.md:5", "limit of 500"]);
+    assert_has(&findings, &["sum.md:5", "limit of 500"]);
+    assert_has(&findings, &["over 10000 times"]);
+}

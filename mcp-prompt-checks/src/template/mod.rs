@@ -3,6 +3,7 @@
 //! The macros call [`check`] at compile time. The runtime calls it before it compiles a template,
 //! whether that is embedded, edited while the server runs, or a prompt file.
 
+mod depth;
 mod edits;
 mod expressions;
 pub mod guards;

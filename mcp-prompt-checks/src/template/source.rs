@@ -2,7 +2,7 @@
 
 use std::{fs, io::ErrorKind, path::Path};
 
-use super::{USE_RAW, edits::Edits, tags};
+use super::{USE_RAW, depth, edits::Edits, tags};
 use crate::front_matter::{self, Unclosed};
 
 /// A template or a partial.
@@ -40,6 +40,7 @@ impl File {
         let (lines_before, rest) = after_front_matter(&self.text)
             .map_err(|Unclosed(line)| (line as usize, Unclosed::MESSAGE.to_owned()))?;
         let body = after_lines(lines_before, rest);
+        depth::check(&body)?;
         self.layout = tags::layout(&body).map_err(|at| {
             let text = format!("this `{{#` starts a comment, which hides what follows; {USE_RAW}");
             (body[..at].matches('\n').count() + 1, text)

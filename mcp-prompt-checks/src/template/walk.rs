@@ -15,6 +15,10 @@ use super::{
 };
 use crate::NO_SYSTEM_ROLE;
 
+/// A partial is walked at each use, so a few that include each other twice would never end.
+const MOST_USES: usize = 10_000;
+const MOST_OPEN: usize = 64;
+
 pub(super) struct Walk<'a> {
     pub input: Input<'a>,
     pub found: Checked,
@@ -24,6 +28,8 @@ pub(super) struct Walk<'a> {
     pub guards: Edits,
     /// The files that are being walked, as positions in `found.files`, the innermost last.
     open: Vec<usize>,
+    /// How many uses of files have been walked.
+    uses: usize,
     /// Whether output goes to a string here, rather than to the messages.
     is_captured: bool,
     /// The bytes of plain text that have been passed so far.
@@ -46,6 +52,7 @@ impl<'a> Walk<'a> {
             locals: Vec::new(),
             guards: Edits::default(),
             open: Vec::new(),
+            uses: 0,
             is_captured: false,
             text_bytes: 0,
         };
@@ -93,6 +100,12 @@ impl<'a> Walk<'a> {
     }
 
     fn file(&mut self, name: &str) -> Result<(), String> {
+        self.uses += 1;
+        if self.uses > MOST_USES || self.open.len() > MOST_OPEN {
+            return Err(format!(
+                "partials are used over {MOST_USES} times, or nested over {MOST_OPEN} deep"
+            ));
+        }
         let known = self.found.files.iter().position(|file| file.name == name);
         let index = match known {
             Some(index) if self.open.contains(&index) => return Ok(()),
