@@ -5,6 +5,7 @@ use std::{
     path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     thread,
+    time::Duration,
 };
 
 use mcp_prompt_checks::front_matter::Mistake;
@@ -88,18 +89,19 @@ impl Library {
     }
 
     /// Takes in what has changed on the disk. A change is looked at twice, a moment apart, so that
-    /// a file is not read while it is being written.
-    fn follow(&mut self, server: &Server) {
+    /// a file is not read while it is being written. Returns how long that moment was.
+    fn follow(&mut self, server: &Server) -> Duration {
         let changed = self.directories.iter_mut().filter(|one| one.has_changed());
         let surveyed: Vec<_> = changed.map(|one| (one.survey(), one)).collect();
         if surveyed.is_empty() && !self.needs_publishing {
-            return;
+            return Duration::ZERO;
         }
         thread::sleep(SETTLING);
         for (earlier, directory) in surveyed {
             directory.refresh(earlier);
         }
         self.publish(server);
+        SETTLING
     }
 
     /// Updates the catalog. Prompts that it refuses are left out, and the rest offered again.

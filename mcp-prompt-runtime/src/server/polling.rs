@@ -52,10 +52,11 @@ impl Stamp {
 
 impl Server {
     /// Calls `look` about once a second, on a thread that ends when the server is shut down or
-    /// dropped. `look` must not own a clone of the server, or it would never be dropped.
+    /// dropped. `look` must not own a clone of the server, or it would never be dropped. It returns
+    /// how long it slept, which does not count as work.
     pub(crate) fn poll_files(
         &self,
-        mut look: impl FnMut(&Server) + Send + 'static,
+        mut look: impl FnMut(&Server) -> Duration + Send + 'static,
     ) -> io::Result<()> {
         let shared = Arc::downgrade(&self.shared);
         let poll = move || {
@@ -72,8 +73,9 @@ impl Server {
                     return;
                 };
                 let began = Instant::now();
-                look(&server);
-                pause = (began.elapsed() * PAUSE_PER_LOOK).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+                let slept = look(&server);
+                let worked = began.elapsed().saturating_sub(slept);
+                pause = (worked * PAUSE_PER_LOOK).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
             }
         };
         let thread = thread::Builder::new().name("mcp-files".to_owned());
