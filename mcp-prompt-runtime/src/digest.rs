@@ -10,11 +10,11 @@ pub(crate) fn feed(hasher: &mut impl sha2::digest::Update, field: Option<&str>) 
 
 /// Hashes a request's arguments sorted by name, so that their order makes no difference.
 #[cfg(any(feature = "audit", feature = "input"))]
-pub(crate) fn feed_arguments(
+pub(crate) fn feed_arguments<'a>(
     hasher: &mut impl sha2::digest::Update,
-    values: &crate::model::arguments::Values,
+    arguments: impl Iterator<Item = (&'a str, &'a str)>,
 ) {
-    let mut pairs: Vec<_> = values.iter().collect();
+    let mut pairs: Vec<_> = arguments.collect();
     pairs.sort_unstable();
     for (name, value) in pairs {
         feed(hasher, Some(name));

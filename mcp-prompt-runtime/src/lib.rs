@@ -1,5 +1,16 @@
 //! The runtime of `mcp-prompt`. Depend on that crate, which re-exports this one.
 #![cfg_attr(docsrs, feature(doc_cfg))]
+// The core has items that only some features call. What no feature calls is still reported.
+#![cfg_attr(
+    not(all(
+        feature = "audit",
+        feature = "cli",
+        feature = "http",
+        feature = "input",
+        feature = "skills"
+    )),
+    allow(dead_code)
+)]
 
 // A public item or `impl` in a module behind a feature repeats the `#[cfg]`. Only its own reaches
 // the docs of `mcp-prompt`, where it becomes the label that names the feature.
@@ -50,7 +61,7 @@ pub use model::input::{Answer, AskError, InputSupport, Question, QuestionKind, R
 #[cfg(feature = "templates")]
 pub use model::template::TemplateValues;
 pub use model::{
-    arguments::{Argument, ArgumentType, Choice, UnknownChoice},
+    arguments::{Argument, ArgumentType, BoxFuture, Call, Choice, UnknownChoice},
     completion::{Candidates, Completion, Ranked, Suggestions},
     content::{
         Annotations, Blob, Body, Content, IntoRendered, Message, Rendered, ResourceLink, Role,
@@ -59,7 +70,7 @@ pub use model::{
     context::{Caller, Context, Principal, Progress},
     error::{ArgumentProblem, PromptError},
     inject::{Inject, Needs, State},
-    prompt::{BoxFuture, Call, Example, Icon, Location, Prompt, PromptBuilder, ToolHints},
+    prompt::{Example, Icon, Location, Prompt, PromptBuilder, ToolHints},
 };
 pub use schemars;
 pub use serde;

@@ -27,7 +27,6 @@ impl TypeMap {
     }
 
     /// The value to change, made if there is none. It must not have been shared yet.
-    #[allow(dead_code, reason = "only optional features call it")]
     pub(crate) fn get_or_default<T: Default + Send + Sync + 'static>(&mut self) -> &mut T {
         if !self.contains(TypeId::of::<T>()) {
             self.insert(Arc::<T>::default());

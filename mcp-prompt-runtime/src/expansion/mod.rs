@@ -61,11 +61,10 @@ pub(crate) mod exports {
             arguments::{
                 Choice, UnknownChoice, author_error, reader::Reader, types::choice::parse_choice,
             },
-            content::IntoRendered,
+            content::{IntoRendered, meta::meta_key_problem},
             inject::{Inject, State},
             prompt::{
-                Icon, Prompt, PromptBuilder, icon::icon_scheme_problem, meta::meta_key_problem,
-                registry::Registration,
+                Icon, Prompt, PromptBuilder, icon::icon_scheme_problem, registry::Registration,
             },
         },
     };

@@ -29,7 +29,6 @@ const LONGEST_SUMMARY: usize = 120;
 /// A file whose front matter has been read.
 pub(super) struct Document<'a> {
     text: &'a Arc<String>,
-    #[cfg_attr(not(feature = "skills"), allow(dead_code))]
     pub(super) split: Split<'a>,
     pub(super) front: FrontMatter<'a>,
     /// Without the blank lines at its ends.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::walk::{Found, Skipped};
-use crate::model::skill::MAIN_FILE as SKILL_FILE;
+use crate::model::prompt::skill::MAIN_FILE as SKILL_FILE;
 
 const PATTERN_FILE: &str = "system.md";
 const PATTERN_END_FILE: &str = "user.md";

@@ -24,7 +24,6 @@ pub(super) struct Root<'a> {
     /// As the user gave it, for messages.
     pub(super) shown: &'a Path,
     /// With its links, which may later lead elsewhere.
-    #[cfg_attr(not(feature = "skills"), allow(dead_code))]
     pub(super) absolute: &'a Path,
     /// Without links.
     pub(super) real: &'a Path,

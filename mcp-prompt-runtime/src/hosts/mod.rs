@@ -12,7 +12,6 @@ pub(crate) use table::HOSTS;
 use crate::model::content::{Body, Content};
 
 /// A program in which people use prompts.
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Host {
     /// What operators and authors call it.
     pub(crate) name: &'static str,
@@ -24,7 +23,6 @@ pub(crate) struct Host {
 }
 
 /// Something that a host hides, drops, refuses or changes.
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Quirk {
     pub(crate) case: Case,
     /// What the host does, worded to follow its name.
@@ -66,7 +64,6 @@ pub(crate) enum Case {
 
 /// How a quirk is known.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Evidence {
     pub(crate) kind: EvidenceKind,
     /// The day on which it was read or run.
@@ -84,7 +81,6 @@ pub(crate) enum EvidenceKind {
 }
 
 /// Where and how a host's settings name a server.
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Setup {
     pub(crate) file: &'static str,
     pub(crate) syntax: Syntax,

@@ -28,8 +28,8 @@ use super::{
 };
 use crate::{
     model::{
+        arguments::BoxFuture,
         context::{Caller, caller::peer_address},
-        prompt::BoxFuture,
     },
     server::{Server, contain},
 };

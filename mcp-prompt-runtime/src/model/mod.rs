@@ -9,6 +9,5 @@ pub(crate) mod inject;
 #[cfg(feature = "input")]
 pub(crate) mod input;
 pub(crate) mod prompt;
-pub(crate) mod skill;
 #[cfg(feature = "templates")]
 pub(crate) mod template;

@@ -20,7 +20,6 @@ pub(crate) struct Exchange<'a> {
     pub(super) server: &'a Server,
     pub(super) transport: &'a mut dyn Transport,
     /// The message's length.
-    #[allow(dead_code, reason = "only the `input` feature reads it")]
     pub(super) bytes: usize,
 }
 

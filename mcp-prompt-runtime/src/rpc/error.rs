@@ -51,7 +51,6 @@ impl RpcError {
         CallError::new(ErrorKind::Handler, message).into()
     }
 
-    #[allow(dead_code, reason = "only HTTP calls it")]
     pub(crate) fn unknown_session() -> Self {
         let message = "This session is unknown or has ended; start another with `initialize`.";
         Self {

@@ -12,14 +12,12 @@ pub(crate) struct Headers<'a> {
     pub(crate) version: Option<&'a [u8]>,
     pub(crate) method: Option<&'a [u8]>,
     pub(crate) name: Option<&'a [u8]>,
-    #[allow(dead_code, reason = "only HTTP reads it")]
     pub(crate) session_id: Option<&'a [u8]>,
     pub(crate) traceparent: Option<&'a [u8]>,
 }
 
 impl Headers<'_> {
     /// The revision of a request that has none in its `_meta`.
-    #[allow(dead_code, reason = "only HTTP calls it")]
     pub(crate) fn revision(&self) -> Result<Revision, RpcError> {
         let Some(version) = self.version.map(String::from_utf8_lossy) else {
             return Ok(Revision::WITHOUT_HEADER);

@@ -28,7 +28,6 @@ impl Server {
         false
     }
 
-    #[allow(dead_code, reason = "only the command line calls it")]
     pub(crate) fn skill_entry(&self, _: &str) -> Result<String, CallError> {
         Err(CallError::invalid("The server has no skills."))
     }

@@ -17,7 +17,7 @@ pub(crate) enum Reply {
     /// No reply is due.
     None,
     /// The reply is in the transport's buffer.
-    Written(#[allow(dead_code, reason = "only HTTP reads it")] Status),
+    Written(Status),
     Later(Later),
 }
 

@@ -65,7 +65,6 @@ impl Session {
         }
     }
 
-    #[allow(dead_code, reason = "only HTTP calls it")]
     pub(crate) fn cancel_all(&self) {
         for (_, cancel) in lock(&self.requests).drain() {
             let _ = cancel.send(());

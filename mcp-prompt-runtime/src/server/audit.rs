@@ -172,7 +172,7 @@ impl GetRequest {
         let started = Instant::now();
         let mac = Hmac::<Sha256>::new_from_slice(&key).expect("HMAC takes any key");
         let mut arguments = mac.clone();
-        digest::feed_arguments(&mut arguments, &self.values);
+        digest::feed_arguments(&mut arguments, self.values.iter());
         let prompt = self.prompt.as_ref().ok();
         let record = AuditRecord {
             time: SystemTime::now(),

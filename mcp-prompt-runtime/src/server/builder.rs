@@ -17,10 +17,10 @@ use crate::{
     error::{Error, Problem, ProblemKind},
     limits::Limits,
     model::{
-        content::Rendered,
+        content::{Rendered, meta::meta_key_problem},
         context::{Caller, Context, Environment, Principal},
         error::PromptError,
-        prompt::{Prompt, meta_key_problem},
+        prompt::Prompt,
     },
     server::catalog::{Catalog, Rules, Update, Wording},
     wire::envelope,

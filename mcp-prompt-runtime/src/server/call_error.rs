@@ -125,7 +125,6 @@ impl CallError {
     }
 
     /// Names the client capabilities that the request lacked.
-    #[allow(dead_code, reason = "only the `input` feature calls it")]
     pub(super) fn requiring(mut self, capabilities: Value) -> Self {
         self.0.required_capabilities = Some(capabilities);
         self

@@ -76,7 +76,6 @@ impl<F> Drop for DropGuard<'_, F> {
 /// Sends the message of a panic that we catch to our log, where that is stderr. The standard hook
 /// writes to stderr itself, and would block for ever if nobody read it. Other panics, and all
 /// those of a program with a `tracing` subscriber, still reach the hook that was there.
-#[allow(dead_code, reason = "only the optional transports call it")]
 pub(crate) fn log_caught_panics() {
     static INSTALLED: Once = Once::new();
     INSTALLED.call_once(|| {

@@ -128,7 +128,6 @@ impl Server {
     }
 
     /// Skips only the visibility check, so that `check` and `lock` cover every prompt.
-    #[allow(dead_code, reason = "only optional features call it")]
     pub(crate) fn request_even_if_hidden(&self, prompt: &Arc<Prompt>) -> GetRequest {
         let request = GetRequest::new(
             self,

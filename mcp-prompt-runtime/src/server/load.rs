@@ -29,7 +29,6 @@ pub(crate) enum Resource {
     Requests,
     Bytes,
     Subscriptions,
-    #[allow(dead_code, reason = "only HTTP counts them")]
     Connections,
     /// The requests that wait for a user's answer, and their bytes. They are among `Requests` and
     /// `Bytes` too, whose limits rise by as much, so that the answers can still be read.
@@ -89,7 +88,6 @@ impl Server {
     }
 
     /// Counts a request of this size as waiting for a user, for as long as the ticket is held.
-    #[allow(dead_code, reason = "only the `input` feature calls it")]
     pub(crate) fn wait_on_user(&self, bytes: usize) -> Result<Ticket, CallError> {
         let mut ticket = self.ticket();
         ticket.try_add(Resource::Questions, 1)?;
@@ -137,7 +135,6 @@ impl Load {
             .saturating_add(waiting)
     }
 
-    #[allow(dead_code, reason = "only HTTP calls it")]
     pub(crate) fn lower_limit(&self, resource: Resource, most: usize) {
         self.limits[resource as usize].fetch_min(most, SeqCst);
     }
@@ -242,7 +239,6 @@ impl Ticket {
     ///
     /// A small one is not counted, so it is served while large ones fill the limit. One that is
     /// larger than the limit counts as all of it, so an idle server has room for it.
-    #[allow(dead_code, reason = "only HTTP calls it")]
     pub(crate) fn try_hold_bytes(&mut self, bytes: usize) -> Result<(), CallError> {
         let limit = self.load.limit(Resource::Bytes);
         if bytes <= limit / SMALL_PART {
@@ -255,7 +251,6 @@ impl Ticket {
     }
 
     /// Gives back all that it holds of one resource.
-    #[allow(dead_code, reason = "only HTTP calls it")]
     pub(crate) fn release(&mut self, resource: Resource) {
         let mut amounts = Amounts::default();
         amounts[resource as usize] = std::mem::take(&mut self.held[resource as usize]);

@@ -214,13 +214,11 @@ impl Server {
     }
 
     /// An optional feature's settings, if the builder was given any.
-    #[allow(dead_code, reason = "only optional features call it")]
     pub(crate) fn feature<T: 'static>(&self) -> Option<&T> {
         self.shared.settings.features.get()
     }
 
     /// What a transport keeps for this server and all its clones, made on first use.
-    #[allow(dead_code, reason = "only optional features call it")]
     pub(crate) fn transport_state<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
         let states = self.shared.transports.lock();
         let mut states = states.unwrap_or_else(PoisonError::into_inner);

@@ -33,7 +33,6 @@ pub(super) static BACKGROUND: LazyLock<Pool> = LazyLock::new(Pool::new);
 pub(super) static TRIALS: LazyLock<Pool> = LazyLock::new(Pool::new);
 
 /// Runs I/O of our own that may block for ever.
-#[allow(dead_code, reason = "only optional features call it")]
 pub(crate) fn detached<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> JoinHandle<T> {

@@ -150,7 +150,7 @@ impl GetRequest {
         ] {
             digest::feed(&mut hasher, field);
         }
-        digest::feed_arguments(&mut hasher, &self.values);
+        digest::feed_arguments(&mut hasher, self.values.iter());
         hasher.finalize().into()
     }
 }

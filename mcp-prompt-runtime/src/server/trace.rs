@@ -32,23 +32,22 @@ fn otel_name(method: &str, prompt: Option<&str>) -> String {
     }
 }
 
-/// Records a JSON-RPC error. The conventions do not count a caller's mistake as a failure.
+/// Records a JSON-RPC error.
 pub(crate) fn record_error(span: &Span, class: &str, code: i32) {
     let text = code.to_string();
     span.record("rpc.response.status_code", &text);
-    let is_callers_mistake = matches!(code, -32700 | -32600 | -32601 | -32602 | -32002);
-    record_failure(span, class, (!is_callers_mistake).then_some(&text));
+    record_failure(span, class, &text);
 }
 
 /// Records a tool's result that has `isError`.
 pub(crate) fn record_tool_error(span: &Span, class: &str) {
-    record_failure(span, class, Some("tool_error"));
+    record_failure(span, class, "tool_error");
 }
 
-fn record_failure(span: &Span, class: &str, error_type: Option<&str>) {
+fn record_failure(span: &Span, class: &str, error_type: &str) {
     span.record("mcp_prompt.error.class", class);
     span.record("error.type", error_type);
-    span.record("otel.status_code", error_type.map(|_| "ERROR"));
+    span.record("otel.status_code", "ERROR");
 }
 
 /// Puts a span that has not been entered yet in its caller's trace. `field` gives the caller's

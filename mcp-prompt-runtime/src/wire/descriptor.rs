@@ -22,7 +22,6 @@ use crate::{
 pub(crate) enum Listing {
     Prompts,
     Tools,
-    #[allow(dead_code, reason = "only the `skills` feature lists them")]
     Skills,
     /// The `SKILL.md` of each skill.
     Resources,

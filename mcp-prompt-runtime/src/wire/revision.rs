@@ -26,7 +26,6 @@ impl Revision {
     /// The newest that opens with `initialize`.
     pub(crate) const NEWEST_HANDSHAKE: Self = V2025_11_25;
     /// What the specification says to assume of an HTTP request that names no version.
-    #[allow(dead_code, reason = "only HTTP reads it")]
     pub(crate) const WITHOUT_HEADER: Self = V2025_03_26;
 
     pub(crate) fn as_str(self) -> &'static str {

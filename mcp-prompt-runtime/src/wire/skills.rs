@@ -8,8 +8,10 @@ use crate::{
     json::WriteJson,
     model::{
         content::{Body, Content, ResourceLink},
-        prompt::Prompt,
-        skill::{MAIN_FILE, Skill, SkillFile},
+        prompt::{
+            Prompt,
+            skill::{MAIN_FILE, Skill, SkillFile},
+        },
     },
 };
 

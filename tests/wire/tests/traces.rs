@@ -124,7 +124,12 @@ async fn errors_follow_the_conventions() {
             Some("-32603"),
             Some("-32603"),
         ),
-        (21, get(1, "absent", json!({})), None, Some("-32602")),
+        (
+            21,
+            get(1, "absent", json!({})),
+            Some("-32602"),
+            Some("-32602"),
+        ),
         (22, tool, Some("tool_error"), None),
         (23, echo(1, "a"), None, None),
     ] {

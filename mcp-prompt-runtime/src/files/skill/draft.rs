@@ -16,11 +16,14 @@ use crate::{
         layout::Name,
         text,
     },
-    json::{self, WriteJson},
+    json,
+    json::WriteJson,
     model::{
         content::Blob,
-        prompt::Prompt,
-        skill::{MAIN_FILE, Manifest, Nested, Skill, SkillFile},
+        prompt::{
+            Prompt,
+            skill::{MAIN_FILE, Manifest, Nested, Skill, SkillFile},
+        },
     },
 };
 

@@ -13,11 +13,15 @@ use super::draft::{Folder, held_file};
 use crate::{
     files::{
         finding::{FileFinding, Notes},
-        layout::{self, Name},
+        layout,
+        layout::Name,
         location,
         walk::Listing,
     },
-    model::{content::Blob, prompt::Prompt, skill::MAIN_FILE},
+    model::{
+        content::Blob,
+        prompt::{Prompt, skill::MAIN_FILE},
+    },
 };
 
 /// What `check` has to say of each embedded skill, by the path of its `SKILL.md`.

@@ -16,7 +16,7 @@ use crate::{
         text,
         walk::Found,
     },
-    model::skill::{MAIN_FILE, Nested, Skill, SkillFile},
+    model::prompt::skill::{MAIN_FILE, Nested, Skill, SkillFile},
     server::polling::Stamp,
 };
 

@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use mcp_prompt_checks::skill::{description_problem, name_problem};
 
-use crate::model::{
-    prompt::{Prompt, PromptBuilder},
-    skill::Skill,
-};
+use crate::model::prompt::{Prompt, PromptBuilder, skill::Skill};
 
 #[cfg(feature = "skills")]
 impl PromptBuilder {

@@ -16,7 +16,7 @@ use crate::{
     files::{load::Root, walk::Found},
     model::{
         content::Blob,
-        skill::{Skill, SkillFile, Store},
+        prompt::skill::{Skill, SkillFile, Store},
     },
 };
 

@@ -16,15 +16,9 @@ use super::{
 };
 use crate::{
     log,
-    model::{
-        context::Principal,
-        prompt::{BoxFuture, Prompt},
-    },
+    model::{arguments::BoxFuture, context::Principal, prompt::Prompt},
     rpc::RpcError,
-    server::{
-        Server, ServerBuilder,
-        contain::{self, Interrupted},
-    },
+    server::{Server, ServerBuilder, contain, contain::Interrupted},
 };
 
 pub(super) struct Authentication {
@@ -88,7 +82,6 @@ impl Server {
     }
 
     /// The scopes that a prompt needs and that the protected resource, if any, does not list.
-    #[allow(dead_code, reason = "only `check` calls it")]
     pub(crate) fn unadvertised_scopes<'a>(&self, prompt: &'a Prompt) -> Vec<&'a String> {
         let lacks = |scope| {
             self.authentication()

@@ -3,8 +3,8 @@
 use mime::Mime;
 use serde_json::json;
 
-use super::{Body, Content, Rendered, is_uri};
-use crate::{json, model::prompt::meta_key_problem};
+use super::{Body, Content, Rendered, is_uri, meta::meta_key_problem};
+use crate::json;
 
 /// Roughly what JSON adds around one message's text and data.
 pub(crate) const MESSAGE_FRAME: usize = 64;

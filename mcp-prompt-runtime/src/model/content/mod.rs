@@ -6,6 +6,7 @@ mod body;
 mod check;
 mod link;
 mod message;
+pub(crate) mod meta;
 mod rendered;
 pub(crate) mod timestamp;
 mod untrusted;

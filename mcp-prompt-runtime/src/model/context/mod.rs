@@ -48,7 +48,6 @@ pub(crate) struct Extras {
     pub(crate) traceparent: Option<Arc<str>>,
     pub(crate) reporter: Option<Arc<Reporter>>,
     /// The round of questions, whose type belongs to the `input` feature.
-    #[allow(dead_code, reason = "only that feature reads it")]
     pub(crate) round: Option<Arc<dyn Any + Send + Sync>>,
 }
 

@@ -9,8 +9,8 @@ use std::{
 
 use serde_json::{Map, Value};
 
-use super::{Example, Icon, Location, Prompt, ToolHints};
-use crate::model::{arguments::Argument, context::Principal, skill::Skill};
+use super::{Example, Icon, Location, Prompt, ToolHints, skill::Skill};
+use crate::model::{arguments::Argument, context::Principal};
 
 /// The fields that every prompt has. It dereferences to the rest, its [`Details`].
 #[derive(Clone)]
@@ -41,13 +41,11 @@ pub(crate) struct Details {
     /// What [`Prompt::revision`] gives.
     pub(crate) content_version: Option<String>,
     /// Whether `content_version` changes with any change to its text, as a file's does.
-    #[allow(dead_code, reason = "only the lock reads it")]
     pub(crate) version_covers_text: bool,
     pub(crate) skill: Option<Arc<Skill>>,
     /// Finds mistakes in the definition that only an optional feature knows of.
     pub(crate) more_problems: Option<Arc<ProblemsFn>>,
     /// The contents of the files that its source includes, which `content_version` does not cover.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) included: Vec<&'static [u8]>,
 }
 

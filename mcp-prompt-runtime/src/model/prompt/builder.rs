@@ -4,9 +4,9 @@ use std::{fmt, future, sync::Arc, time::Duration};
 
 use serde_json::Value;
 
-use super::{BoxFuture, Call, Example, Icon, Location, Prompt, Render, ToolHints, about::About};
+use super::{Example, Icon, Location, Prompt, Render, ToolHints, about::About};
 use crate::model::{
-    arguments::Argument,
+    arguments::{Argument, BoxFuture, Call},
     content::IntoRendered,
     context::Principal,
     inject::{Inject, Needs},

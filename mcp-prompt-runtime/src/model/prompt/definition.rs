@@ -7,10 +7,10 @@ use std::{
 
 use serde_json::{Map, Value};
 
-use super::{BoxFuture, Call, Icon, ToolHints, about::About};
+use super::{Icon, ToolHints, about::About};
 use crate::{
     model::{
-        arguments::{Argument, Values},
+        arguments::{Argument, BoxFuture, Call, Values},
         content::Rendered,
         context::Context,
         error::PromptError,

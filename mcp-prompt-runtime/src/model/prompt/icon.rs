@@ -1,6 +1,6 @@
 //! A prompt's icon, and the checks on it.
 
-use super::meta::starts_with_ignoring_case;
+use crate::model::content::meta::starts_with_ignoring_case;
 
 /// A picture that a host may show beside a prompt.
 ///

@@ -4,16 +4,14 @@ mod about;
 mod builder;
 mod definition;
 pub(crate) mod icon;
-pub(crate) mod meta;
 mod problems;
 pub(crate) mod registry;
+pub(crate) mod skill;
 mod tool_hints;
 
-pub use super::arguments::{BoxFuture, Call};
 pub use builder::PromptBuilder;
 pub use definition::{Example, Location, Prompt};
 pub(crate) use definition::{Render, RenderFn};
 pub use icon::Icon;
-pub(crate) use meta::meta_key_problem;
 pub(crate) use registry::registered;
 pub use tool_hints::ToolHints;

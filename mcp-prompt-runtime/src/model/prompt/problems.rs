@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::{Example, Prompt, meta_key_problem};
-use crate::model::arguments::reader::unknown;
+use super::{Example, Prompt};
+use crate::model::{arguments::reader::unknown, content::meta::meta_key_problem};
 
 impl Prompt {
     /// What is wrong with the definition itself, a sentence each.

@@ -24,7 +24,6 @@ pub(crate) struct Compiled {
 impl Compiled {
     /// Checks and compiles the `body` of the file at `path`, which has `lines_before` it. Each
     /// argument comes with its choices, if it has any. `read` gives the text of a partial.
-    #[cfg_attr(not(feature = "files"), allow(dead_code))]
     pub(crate) fn load(
         path: &str,
         body: &str,
@@ -87,13 +86,11 @@ impl Compiled {
     }
 
     /// Whether the template reads the value of this name.
-    #[cfg_attr(not(feature = "files"), allow(dead_code))]
     pub(crate) fn uses(&self, name: &str) -> bool {
         self.used.iter().any(|used| used == name)
     }
 
     /// Renders with values as JSON, where `null` is one that was not given.
-    #[cfg_attr(not(feature = "files"), allow(dead_code))]
     pub(crate) fn render_json<'a>(
         &self,
         values: impl IntoIterator<Item = (&'a str, serde_json::Value)>,

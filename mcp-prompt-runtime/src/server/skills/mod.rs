@@ -10,17 +10,21 @@ use std::{
 };
 
 use crate::{
-    json::{self, WriteJson},
+    json,
+    json::WriteJson,
     model::{
         content::ResourceLink,
-        prompt::Prompt,
-        skill::{MAIN_FILE, Skill, SkillFile},
+        prompt::{
+            Prompt,
+            skill::{MAIN_FILE, Skill, SkillFile},
+        },
     },
     server::{
         CallError, Page, Server,
         catalog::{Snapshot, cursor_after, name_in_cursor},
     },
-    wire::{self, Revision},
+    wire,
+    wire::Revision,
 };
 
 /// A longer URI is in no manifest, and is not searched for.

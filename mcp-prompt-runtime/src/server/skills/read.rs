@@ -9,11 +9,14 @@ use crate::{
         arguments::{BoxFuture, Values},
         content::{Blob, Body, Content, Rendered},
         error::PromptError,
-        prompt::{Prompt, PromptBuilder},
-        skill::{Skill, SkillFile},
+        prompt::{
+            Prompt, PromptBuilder,
+            skill::{Skill, SkillFile},
+        },
     },
     server::{CallError, GetRequest, Server},
-    wire::{self, descriptor::Listing},
+    wire,
+    wire::descriptor::Listing,
 };
 
 /// How long a read waits for the manifest to catch up with a file that is being edited.

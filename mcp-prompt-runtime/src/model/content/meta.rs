@@ -61,7 +61,7 @@ const fn is_ignoring_case(text: &[u8], lower: &[u8]) -> bool {
     text.len() == lower.len() && starts_with_ignoring_case(text, lower)
 }
 
-pub(super) const fn starts_with_ignoring_case(text: &[u8], lower: &[u8]) -> bool {
+pub(crate) const fn starts_with_ignoring_case(text: &[u8], lower: &[u8]) -> bool {
     let mut at = 0;
     while at < lower.len() && at < text.len() && text[at].to_ascii_lowercase() == lower[at] {
         at += 1;

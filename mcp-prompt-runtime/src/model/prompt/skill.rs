@@ -1,11 +1,11 @@
 //! The part of a prompt that makes it a skill: its URI and its manifest.
-#![cfg_attr(not(feature = "skills"), allow(dead_code))]
 
 use std::{io, sync::Arc};
 
 use iri_string::percent_encode::PercentEncodedForUri;
 
-use crate::model::{content::Blob, prompt::Prompt};
+use super::Prompt;
+use crate::model::content::Blob;
 
 pub(crate) const MAIN_FILE: &str = "SKILL.md";
 
