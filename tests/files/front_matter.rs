@@ -93,6 +93,7 @@ async fn front_matter_that_cannot_be_read_is_not_served() {
         ("scopes: ''\n---", "p.md:2"),
         ("\nScopes: [admin]\n---", "p.md:3"),
         ("- a list\n---", "p.md:2"),
+        ("<<: base\n---", "p.md:2"),
         ("scopes: [admin]", "p.md:1"),
         ("template: handlebars\n---", "p.md:2"),
     ] {
@@ -112,6 +113,40 @@ async fn a_key_one_slip_from_ours_is_an_error_and_never_makes_a_prompt_public() 
     let (folder, server) = serving("---\ndescripton: D\n---\nx");
     assert_eq!(names(&server), ["p"]);
     assert_has(&folder.findings(&server).await, &["`description`"]);
+}
+
+#[test]
+fn scopes_come_through_a_merge_key() {
+    for front in [
+        "base: &base\n  scopes: [admin]\n<<: *base",
+        "base: &base {scopes: [admin]}\ndescription: a: b\n<<: *base",
+        "<<: [{title: T}, {<<: {scopes: [admin]}}, {scopes: []}]",
+        "<<: {scopes: []}\nscopes: [admin]",
+    ] {
+        let (_folder, server) = serving(&format!("---\n{front}\n---\nSecret."));
+        assert!(names(&server).is_empty(), "{front}");
+        assert_eq!(names(&with_scope(&server, "admin")), ["p"], "{front}");
+    }
+}
+
+#[tokio::test]
+async fn a_block_that_only_looks_like_front_matter_is_text_unless_it_has_scopes() {
+    for (opening, line) in [
+        ("----", "p.md:1"),
+        ("---yaml", "p.md:1"),
+        ("--- # keys", "p.md:1"),
+        ("<!-- One\ntwo -->\n\n---", "p.md:4"),
+        ("# Comment\n---", "p.md:2"),
+        ("```prompt\n---", "p.md:2"),
+    ] {
+        for scopes in ["scopes: [a]", "\"Scopes\" : a", "<<: {scopes: [a]}"] {
+            let (folder, server) = serving(&format!("{opening}\ntitle: T\n{scopes}\n---\nx"));
+            assert!(names(&with_scope(&server, "a")).is_empty(), "{opening}");
+            assert_has(&folder.findings(&server).await, &[line, "`scopes`"]);
+        }
+        let file = format!("{opening}\nScope: the API\n---\nscopes: are explained here");
+        assert_eq!(text(&serving(&file).1, "p", &[]).await, file);
+    }
 }
 
 #[tokio::test]

@@ -3,6 +3,8 @@
 #[cfg(feature = "front-matter")]
 mod keys;
 #[cfg(feature = "front-matter")]
+mod misplaced;
+#[cfg(feature = "front-matter")]
 mod repair;
 #[cfg(feature = "front-matter")]
 mod tree;

@@ -94,6 +94,26 @@ impl<'a> Builder<'_, '_, 'a> {
             let value = self.next_node()?.map_or(Value::Null, |node| node.value);
             entries.push((name, Node { value, ..key }));
         }
+        // A merge key adds the entries of other tables. The first to give a key wins.
+        if let Some(at) = entries.iter().position(|(name, _)| name == "<<") {
+            let (_, merge) = entries.remove(at);
+            let tables = match merge.value {
+                Value::List(tables) => tables,
+                _ => vec![merge],
+            };
+            for table in tables {
+                let Value::Table(more) = table.value else {
+                    return Err(invalid(
+                        table.line,
+                        "`<<` takes a table or a list of tables",
+                    ));
+                };
+                entries.extend(
+                    more.into_iter()
+                        .filter(|(name, _)| seen.insert(name.clone())),
+                );
+            }
+        }
         Ok(Value::Table(entries))
     }
 

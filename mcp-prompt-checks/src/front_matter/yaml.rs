@@ -1,6 +1,6 @@
 //! Reads front matter as a tree whose values know their lines.
 
-use super::{Split, repair, tree};
+use super::{Split, misplaced, repair, tree};
 
 const MOST_BYTES: usize = 64 << 10;
 
@@ -79,6 +79,7 @@ impl<'a> Node<'a> {
 impl<'a> FrontMatter<'a> {
     /// Reads the front matter of a file. A file without any has no entries.
     pub fn read(file: &Split<'a>) -> Result<Self, Mistake> {
+        misplaced::check(file)?;
         let (yaml, first_line) = (file.yaml.unwrap_or_default(), file.yaml_line);
         if yaml.len() > MOST_BYTES {
             let message = format!("the front matter is over the limit of {MOST_BYTES} bytes");
