@@ -16,6 +16,8 @@ pub const COMPARED: &str = "__compared";
 pub const SEARCHED: &str = "__searched";
 /// Around a value that is indexed or looped over.
 pub const INDEXED: &str = "__indexed";
+/// Around a value that is indexed by a large constant. It takes that constant.
+pub const INDEXED_AT: &str = "__indexed_at";
 /// Around a value that is sliced.
 pub const SLICED: &str = "__sliced";
 /// Around the result of `+`, `*` or a slice.
@@ -24,6 +26,9 @@ pub const COMPUTED: &str = "__computed";
 pub const STORED: &str = "__stored";
 /// Around the items of a loop whose output is captured. It takes the bytes of text in the loop.
 pub const CAPTURED: &str = "__captured";
+
+/// Finding a character before this position is no more work than one step.
+const NEAR_START: u32 = 64;
 
 /// Guards one expression. Those inside it must have been guarded first.
 pub(super) fn guard(expression: &Expr<'_>, edits: &mut Edits) {
@@ -60,8 +65,20 @@ pub(super) fn guard(expression: &Expr<'_>, edits: &mut Edits) {
                 );
             }
         }
-        Expr::GetItem(item) if !matches!(item.subscript_expr, Expr::Const(_)) => {
-            comparison(&item.expr, INDEXED, &item.subscript_expr, COMPARED, edits);
+        Expr::GetItem(item) => match &item.subscript_expr {
+            Expr::Const(constant) => {
+                let index = constant.value.as_i64().unwrap_or(0);
+                let index = u32::try_from(index).unwrap_or(u32::MAX);
+                if index >= NEAR_START {
+                    wrap(&item.expr, &format!("{INDEXED_AT}({index})"), edits);
+                }
+            }
+            index => comparison(&item.expr, INDEXED, index, COMPARED, edits),
+        },
+        Expr::Map(map) => {
+            for key in map.keys.iter().filter(|key| key.as_const().is_none()) {
+                wrap(key, COMPARED, edits);
+            }
         }
         Expr::Slice(slice) => {
             wrap(&slice.expr, SLICED, edits);
@@ -76,10 +93,12 @@ pub(super) fn guard(expression: &Expr<'_>, edits: &mut Edits) {
         }
         Expr::Call(call) => {
             let compares = matches!(&call.expr, Expr::GetAttr(method) if method.name == "changed");
+            let loops = matches!(&call.expr, Expr::Var(function) if function.id == "loop");
             for argument in &call.args {
                 match argument {
                     CallArg::KwargSplat(value) => wrap(value, COMPARED, edits),
                     CallArg::Pos(value) if compares => wrap(value, COMPARED, edits),
+                    CallArg::Pos(value) if loops => wrap(value, INDEXED, edits),
                     _ => {}
                 }
             }

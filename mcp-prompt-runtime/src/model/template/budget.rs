@@ -12,6 +12,8 @@ use crate::limits::{Limits, RESULT_BYTES};
 pub(super) const MADE_PER_STEP: usize = 64;
 /// The bytes that we charge one step for only reading.
 pub(super) const READ_PER_STEP: usize = 512;
+/// The bytes that we charge one step for looking up in Unicode's tables, a character at a time.
+pub(super) const CLASSIFIED_PER_STEP: usize = 16;
 /// What an item adds to the size of a list, beside its own text.
 pub(super) const ITEM_BYTES: usize = 8;
 /// A render may make and read this many times its largest value.

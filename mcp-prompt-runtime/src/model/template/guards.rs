@@ -1,7 +1,7 @@
 //! The filters that `mcp_prompt_checks::template::guards` puts around the operands of operators.
 
 use mcp_prompt_checks::template::guards::{
-    CAPTURED, COMPARED, COMPUTED, INDEXED, SEARCHED, SLICED, STORED, TEXT,
+    CAPTURED, COMPARED, COMPUTED, INDEXED, INDEXED_AT, SEARCHED, SLICED, STORED, TEXT,
 };
 use minijinja::{
     Environment, Error, State, Value,
@@ -32,6 +32,7 @@ pub(super) fn add_to(environment: &mut Environment<'_>) {
             guard(state, &operand[0]).map(|value| Value::from(Tuple::from([value])))
         });
     }
+    environment.add_filter(INDEXED_AT, indexed_at);
     environment.add_filter(CAPTURED, captured);
 }
 
@@ -54,6 +55,11 @@ pub(super) fn searched(state: &State<'_, '_>, value: &Value) -> Result<Value, Er
 /// Finding a character means decoding the text up to it.
 fn indexed(state: &State<'_, '_>, value: &Value) -> Result<Value, Error> {
     budget::charge(state, budget::text_len(value) / MADE_PER_STEP).map(|()| value.clone())
+}
+
+fn indexed_at(state: &State<'_, '_>, operand: Value, index: usize) -> Result<Value, Error> {
+    let bytes = budget::text_len(&operand.get_item_by_index(0)?);
+    budget::charge(state, bytes.min(index.saturating_mul(4)) / MADE_PER_STEP).map(|()| operand)
 }
 
 /// A slice of an absent value would otherwise print as `[]`.

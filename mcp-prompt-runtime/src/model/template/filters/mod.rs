@@ -110,8 +110,16 @@ fn add_tests(environment: &mut Environment<'_>) {
         &["sameas"],
         Value::from_function(tests::is_sameas),
     );
-    add(as_text, &["lower"], Value::from_function(tests::is_lower));
-    add(as_text, &["upper"], Value::from_function(tests::is_upper));
+    add(
+        as_letters,
+        &["lower"],
+        Value::from_function(tests::is_lower),
+    );
+    add(
+        as_letters,
+        &["upper"],
+        Value::from_function(tests::is_upper),
+    );
     add(
         as_text,
         &["startingwith"],
@@ -166,6 +174,12 @@ fn as_text(state: &State<'_, '_>, _: &str, args: &mut [Value]) -> Result<(), Err
         budget::charge(state, budget::text_len(arg) / budget::MADE_PER_STEP)?;
     }
     Ok(())
+}
+
+fn as_letters(state: &State<'_, '_>, name: &str, args: &mut [Value]) -> Result<(), Error> {
+    as_text(state, name, args)?;
+    let bytes = args.first().map_or(0, budget::text_len);
+    budget::charge(state, bytes / budget::CLASSIFIED_PER_STEP)
 }
 
 /// Python's methods of text, lists and maps.

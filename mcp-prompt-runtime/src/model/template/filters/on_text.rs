@@ -10,7 +10,7 @@ use crate::model::{
     content,
     template::{
         absent::{as_none, is_none},
-        budget::{self, MADE_PER_STEP},
+        budget::{self, CLASSIFIED_PER_STEP, MADE_PER_STEP},
         text::text,
     },
 };
@@ -52,6 +52,11 @@ pub(super) fn prepare(state: &State<'_, '_>, name: &str, args: &mut [Value]) -> 
             let set = argument(args, 1, "chars").map(|set| text(state, &set));
             let set = set.transpose()?.map_or(0, |set| budget::text_len(&set));
             return budget::charge(state, subject.len().saturating_mul(set) / MADE_PER_STEP);
+        }
+        "title" | "isalnum" | "isalpha" | "isdigit" | "islower" | "isnumeric" | "isspace"
+        | "isupper" => {
+            budget::charge(state, subject.len() / CLASSIFIED_PER_STEP)?;
+            0
         }
         "format" => {
             let (fields, padding) = format_fields(subject);
