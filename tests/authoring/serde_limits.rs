@@ -131,6 +131,20 @@ async fn a_value_past_a_limit_is_refused() {
     }
 }
 
+#[tokio::test]
+async fn an_unknown_field_is_held_to_no_limit() {
+    let server = serve(module_path!());
+    for (sent, is_taken) in [
+        (json!({"other": "lower case"}), true),
+        (json!({"level": "Low", "next": {"other": [1, 2, 3]}}), true),
+        (json!({"by_name": {"a": {"h": 1, "other": 100}}}), true),
+        (json!({"window": {"h": 100, "other": 1}}), false),
+    ] {
+        let got = get(&server, "query", &[("v", &sent.to_string())]).await;
+        assert_eq!(got.is_ok(), is_taken, "{sent}: {got:?}");
+    }
+}
+
 #[test]
 fn build_refuses_a_limit_that_cannot_be_enforced() {
     #[derive(Deserialize, JsonSchema)]

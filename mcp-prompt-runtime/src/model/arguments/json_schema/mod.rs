@@ -2,6 +2,7 @@
 
 mod constraints;
 mod describe;
+mod ignored;
 mod serde_names;
 mod string_formats;
 
@@ -9,6 +10,7 @@ pub(crate) use constraints::Constraints;
 #[cfg(feature = "input")]
 pub(crate) use describe::bounded;
 pub(crate) use describe::input_schema;
+pub(crate) use ignored::without_ignored;
 use schemars::{
     Schema,
     transform::{RecursiveTransform, Transform},

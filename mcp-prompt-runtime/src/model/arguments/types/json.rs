@@ -11,7 +11,9 @@ use crate::{
     json::{self, Unparsed},
     model::arguments::{
         Argument, Format, Input,
-        json_schema::{Constraints, SerdeNames, elements, string_choices, with_single_types},
+        json_schema::{
+            Constraints, SerdeNames, elements, string_choices, with_single_types, without_ignored,
+        },
         tidy::trimmed,
     },
 };
@@ -79,7 +81,10 @@ fn read<T: DeserializeOwned>(input: Input<'_>, limits: &Constraints) -> Result<T
         .and_then(|value| Ok((value, json::parse(source, input.json_depth)?)));
     let is_string = matches!(format, Format::Json(json) if json.is_string());
     match parsed {
-        Ok((value, json)) => limits.check(&json).map(|()| value),
+        // The first check takes each unknown field for an alias, and is enough for most values.
+        Ok((value, json)) => (limits.check(&json))
+            .or_else(|_| limits.check(&without_ignored::<T>(&json)))
+            .map(|()| value),
         Err(unparsed) if text.starts_with(['{', '[']) && !is_string => Err(match unparsed {
             Unparsed::TooDeep => input.too_deep(),
             Unparsed::NotJson => "is not well-formed JSON".to_owned(),
