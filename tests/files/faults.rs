@@ -65,3 +65,13 @@ fn only_regular_files_are_opened() {
     let _socket = std::os::unix::net::UnixListener::bind(folder.at("socket.md")).unwrap();
     assert_eq!(names(&folder.server()), ["folder.md.inner", "good"]);
 }
+
+#[tokio::test]
+async fn only_the_first_mistakes_of_a_template_are_reported() {
+    let body: String = (0..30_000).map(|n| format!("{{{{ v{n} }}}}\n")).collect();
+    let (folder, server) = serving(&format!("---\ntemplate: jinja\n---\n{body}"));
+    let mut findings = folder.findings(&server).await;
+    findings.retain(|finding| finding.contains("nothing supplies"));
+    assert_has(&findings, &["p.md:4:", "`v0`"]);
+    assert_eq!(findings.len(), 50);
+}

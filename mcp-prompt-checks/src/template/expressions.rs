@@ -10,7 +10,9 @@ use minijinja::{
     },
 };
 
-use super::{Comparison, NEW_MESSAGE, UNTRUSTED, USE_RAW, guards, kinds::ITEM, walk::Walk};
+use super::{
+    Comparison, MOST_SHOWN, NEW_MESSAGE, UNTRUSTED, USE_RAW, guards, kinds::ITEM, walk::Walk,
+};
 use crate::spelling::nearest;
 
 /// Knows the engine's filters, tests and functions.
@@ -136,9 +138,11 @@ impl Walk<'_> {
         // As in a GitHub workflow's `${{ secrets.TOKEN }}`.
         let is_foreign = self.before(at.start_offset).trim_end().ends_with("${{");
         let known = supplied.iter().copied().chain(locals());
-        let advice = match nearest(name, known.chain([NEW_MESSAGE])) {
-            Some(nearest) if !is_foreign => format!("did you mean `{nearest}`?"),
-            _ => format!("{}; {USE_RAW}", (self.input.how_to_supply)(name)),
+        let is_worth_guessing = !is_foreign && self.found.problems.len() < MOST_SHOWN;
+        let guess = is_worth_guessing.then(|| nearest(name, known.chain([NEW_MESSAGE])));
+        let advice = match guess.flatten() {
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None => format!("{}; {USE_RAW}", (self.input.how_to_supply)(name)),
         };
         let mut problem = self.at(
             at.start_line,
@@ -192,10 +196,9 @@ impl Walk<'_> {
         let value = path.join(".").replace(&format!(".{ITEM}"), ITEM);
         let complaint = format!("`{value}` is never {text:?}; its choices are ");
         let problem = self.at(other.span().start_line, complaint);
-        let comparisons = &mut self.found.comparisons;
-        if !comparisons.iter().any(|known| known.problem == problem) {
+        if self.seen.insert(problem.clone()) {
             let text = text.to_owned();
-            comparisons.push(Comparison {
+            self.found.comparisons.push(Comparison {
                 path,
                 text,
                 problem,

@@ -27,6 +27,9 @@ pub const UNTRUSTED: &str = "untrusted";
 /// The name of a template that is written in Rust source, and so has no file.
 pub const INLINE: &str = "<source>";
 
+/// No more of a template's mistakes than this are worth showing at once.
+pub const MOST_SHOWN: usize = 50;
+
 /// The way out when text of another language is read as the template's own syntax.
 const USE_RAW: &str = "text to print as it is goes between `{% raw %}` and `{% endraw %}`";
 
@@ -56,7 +59,7 @@ pub struct Checked {
 }
 
 /// A mistake in a template.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Problem {
     /// The path of the template or partial.
     pub file: String,

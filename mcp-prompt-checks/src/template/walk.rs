@@ -2,7 +2,7 @@
 //!
 //! minijinja's own `undeclared_variables` gives no lines and does not follow `include`.
 
-use std::{fmt::Display, mem};
+use std::{collections::HashSet, fmt::Display, mem};
 
 use minijinja::machinery::{
     ast::{Call, CallArg, Expr, ForLoop, Macro, Stmt},
@@ -22,6 +22,8 @@ const MOST_OPEN: usize = 64;
 pub(super) struct Walk<'a> {
     pub input: Input<'a>,
     pub found: Checked,
+    /// The problems in `found`, with those of its comparisons.
+    pub seen: HashSet<Problem>,
     /// The template's own variables that are in scope, the innermost last.
     pub locals: Vec<Local>,
     /// The guards of the file that is being walked.
@@ -49,6 +51,7 @@ impl<'a> Walk<'a> {
         let mut walk = Self {
             input,
             found: Checked::default(),
+            seen: HashSet::new(),
             locals: Vec::new(),
             guards: Edits::default(),
             open: Vec::new(),
@@ -90,7 +93,7 @@ impl<'a> Walk<'a> {
 
     /// A partial is walked once for each use, but its problems are reported once.
     pub fn report(&mut self, problem: Problem) {
-        if !self.found.problems.contains(&problem) {
+        if self.seen.insert(problem.clone()) {
             self.found.problems.push(problem);
         }
     }

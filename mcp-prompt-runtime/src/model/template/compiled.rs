@@ -3,7 +3,7 @@
 use std::{error::Error as _, fmt};
 
 use mcp_prompt_checks::template::{
-    Checked, File, Input, Kind, Problem, Usage, after_lines, check, split_path,
+    Checked, File, Input, Kind, MOST_SHOWN, Problem, Usage, after_lines, check, split_path,
 };
 use minijinja::{Environment, Error, ErrorKind, Value};
 
@@ -62,27 +62,27 @@ impl Compiled {
                 problems.push(comparison.problem);
             }
         }
+        if !problems.is_empty() {
+            problems.truncate(MOST_SHOWN);
+            return Err(problems);
+        }
         let mut environment = engine::environment();
         for file in &checked.files {
-            let added = environment.add_template_owned(file.name.clone(), file.prepared());
             // Guards add to the nesting, which the parser limits.
-            if let (Err(error), []) = (added, &problems[..]) {
-                problems.push(Problem {
+            if let Err(error) = environment.add_template_owned(file.name.clone(), file.prepared()) {
+                return Err(vec![Problem {
                     file: file.name.clone(),
                     line: error.line(),
                     text: error.detail().unwrap_or("cannot be compiled").to_owned(),
                     unsupplied: None,
-                });
+                }]);
             }
         }
-        match problems.is_empty() {
-            true => Ok(Self {
-                environment,
-                files: checked.files,
-                used: checked.used,
-            }),
-            false => Err(problems),
-        }
+        Ok(Self {
+            environment,
+            files: checked.files,
+            used: checked.used,
+        })
     }
 
     /// Whether the template reads the value of this name.
