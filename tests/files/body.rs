@@ -151,3 +151,23 @@ async fn a_template_that_would_overflow_the_stack_or_never_load_is_a_bad_file() 
     assert_has(&findings, &["sum.md:5", "limit of 500"]);
     assert_has(&findings, &["over 10000 times"]);
 }
+
+#[tokio::test]
+async fn a_mentioned_file_needs_no_extension() {
+    let (folder, server) = serving("See @file.\n(@src/main)\n@@ -1 +1 @@ and `@code` @ noon");
+    let mut findings = folder.findings(&server).await;
+    findings.retain(|finding| finding.contains("sent as text"));
+    assert_has(&findings, &["p.md:1", "`@file`"]);
+    assert_has(&findings, &["p.md:2", "`@src/main`"]);
+    assert_eq!(findings.len(), 2);
+}
+
+#[tokio::test]
+async fn a_template_indexes_far_into_a_value_and_uses_one_as_a_key() {
+    let (_folder, server) = serving(
+        "---\ntemplate: jinja\narguments: [a]\n---
+{{ a[70] }}{{ a.70 }}{{ range(99)[70] }}{{ {a: 1, a[70]: 2}['y'] }}",
+    );
+    let value = "x".repeat(70) + "y";
+    assert_eq!(text(&server, "p", &[("a", &value)]).await, "yy702");
+}

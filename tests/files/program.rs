@@ -56,7 +56,8 @@ fn a_bad_file_is_logged_and_fails_check_but_a_warning_does_not() {
     let (succeeded, listed, log) = folder.run("--directory p list");
     assert!(succeeded && listed.contains("good") && !listed.contains("bad"));
     assert!(log.contains("p/bad.md:3"), "{log}");
-    let (succeeded, report, _) = folder.run("--directory p check");
+    let (succeeded, report, log) = folder.run("--directory p check");
+    assert_eq!(log, "");
     assert!(
         !succeeded && report.contains("p/bad.md:3: error"),
         "{report}"

@@ -27,5 +27,8 @@ pub(super) fn add(server: &Server, matches: &ArgMatches) -> Result<(), Failure> 
         let problem = "put every `--directory` on the same side of the command";
         return Err(problem.to_owned().into());
     }
+    if matches.subcommand_name() == Some("check") {
+        server.expect_findings_printed();
+    }
     Ok(server.add_directories(&paths)?)
 }

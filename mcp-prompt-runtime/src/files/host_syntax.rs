@@ -24,7 +24,7 @@ pub(super) fn check(body: &str, first_line: u32, notes: &mut Notes<'_>) {
             warn(number, message);
         }
         if let Some(file) = mentioned_file(line).filter(|_| !is_code) {
-            let message = format!("`@{file}` is sent as text; the file is not read");
+            let message = format!("`@{file}` is sent as text; no file is read");
             warn(number, message);
         }
     }
@@ -46,7 +46,7 @@ fn mentioned_file(line: &str) -> Option<&str> {
     words.find_map(|word| {
         let path = word.strip_prefix('@')?;
         let path = path.trim_end_matches(['.', ',', ';', ':', ')', '!', '?']);
-        // `@octocat` is a person, and `@scope/name` a package.
-        (path.contains(['.', '$']) || path.ends_with('/')).then_some(path)
+        // A diff's `@@` names nothing.
+        path.contains(char::is_alphanumeric).then_some(path)
     })
 }

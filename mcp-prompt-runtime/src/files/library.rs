@@ -17,6 +17,7 @@ use super::{
 };
 use crate::{
     error::{Error, Problem, ProblemKind},
+    log,
     server::{
         Server,
         catalog::{Snapshot, Update},
@@ -32,6 +33,8 @@ struct Library {
     conflicts: Vec<FileFinding>,
     /// The findings that are in the log, so that each is written once.
     logged: HashSet<FileFinding>,
+    /// Whether a command prints the findings, so that stderr need not.
+    are_findings_printed: bool,
     /// Whether the program changed the catalog at the same moment as the last attempt.
     needs_publishing: bool,
 }
@@ -62,6 +65,12 @@ impl Server {
         library.directories.extend(opened);
         library.publish(self);
         Ok(())
+    }
+
+    /// Keeps findings off stderr, for a command that prints [`Self::file_findings`].
+    #[cfg(all(feature = "cli", feature = "files"))]
+    pub(crate) fn expect_findings_printed(&self) {
+        lock(&self.transport_state::<Mutex<Library>>()).are_findings_printed = true;
     }
 
     /// What is wrong with the files of the server's directories, in order of file and line.
@@ -137,6 +146,9 @@ impl Library {
             }
         };
 
+        if self.are_findings_printed && !log::has_subscriber() {
+            return;
+        }
         let for_log = || self.findings().filter(|finding| finding.is_logged());
         let new = for_log().filter(|finding| !self.logged.contains(finding));
         new.for_each(FileFinding::log);
