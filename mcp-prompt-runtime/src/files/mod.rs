@@ -32,7 +32,9 @@ use crate::server::ServerBuilder;
 
 /// The directories that a builder was given.
 #[derive(Default)]
-struct Paths(Vec<PathBuf>);
+struct Directories {
+    paths: Vec<PathBuf>,
+}
 
 #[cfg(feature = "files")]
 impl ServerBuilder {
@@ -56,12 +58,12 @@ impl ServerBuilder {
     /// [`build`](Self::build) fails if the directory cannot be read. A bad file is logged and left
     /// out. The manual's `files.md` has the format.
     pub fn directory(mut self, path: impl Into<PathBuf>) -> Self {
-        let Paths(paths) = self.settings.features.get_or_default();
-        paths.push(path.into());
+        let given = self.settings.features.get_or_default::<Directories>();
+        given.paths.push(path.into());
         if !mem::replace(&mut self.adds_prompts_on_build, true) {
             self.on_build.push(Box::new(|server| {
-                let paths = server.feature().map_or(&[][..], |Paths(paths)| paths);
-                server.add_directories(paths)
+                let given = server.feature::<Directories>();
+                server.add_directories(given.map_or(&[], |given| &given.paths))
             }));
         }
         self
