@@ -96,7 +96,7 @@ impl RpcError {
         // Offering the version that was just refused would have the client try it again.
         let (supported, message) = match Revision::named(requested) {
             Some(_) => (
-                &all[..1],
+                &all[..all.partition_point(|revision| revision.is_stateless())],
                 "That protocol version opens with `initialize`, not `_meta`.",
             ),
             None => (&all[..], "That protocol version is not supported."),
