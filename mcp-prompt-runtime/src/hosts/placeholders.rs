@@ -138,9 +138,9 @@ fn push_escaped(out: &mut String, text: &str, is_before_placeholder: bool) {
         out.push(WORD_JOINER);
     }
     let mut done = 0;
-    for (at, mark) in text.match_indices(['!', '$', '@']) {
+    for at in memchr::memchr3_iter(b'!', b'$', b'@', text.as_bytes()) {
         let (before, rest) = (&text[..at], &text[at + 1..]);
-        let is_active = match mark {
+        let is_active = match &text[at..=at] {
             _ if rest.is_empty() => is_before_placeholder,
             "!" => rest.starts_with('`'),
             "$" => {

@@ -7,6 +7,9 @@ use crate::{
     wire::link_as_text,
 };
 
+/// For a label and the line ends around it.
+const LABEL_ROOM: usize = 16;
+
 /// The content's text, or a line that says what it was.
 pub(super) fn of_content(content: &Content) -> Cow<'_, str> {
     let left_out = |what: &str, mime_type: &str, bytes: &[u8]| {
@@ -38,7 +41,12 @@ pub(super) fn of_content(content: &Content) -> Cow<'_, str> {
 /// The messages as one text. Unless only the user speaks, each change of speaker has a label.
 pub(super) fn of_conversation(messages: &[Message]) -> String {
     let has_labels = messages.iter().any(|message| message.role != Role::User);
-    let (mut out, mut speaker) = (String::new(), None);
+    let size = messages
+        .iter()
+        .filter_map(Message::text)
+        .map(|text| text.len() + LABEL_ROOM)
+        .sum();
+    let (mut out, mut speaker) = (String::with_capacity(size), None);
     for message in messages {
         if speaker.is_some() {
             out.push_str("\n\n");
@@ -52,13 +60,13 @@ pub(super) fn of_conversation(messages: &[Message]) -> String {
         if is_new_speaker {
             out.extend([label(message.role), "\n"]);
         }
-        for line in text.split_inclusive(['\n', '\r', '\u{2028}', '\u{2029}']) {
-            // Quoted text must not be able to speak as someone else.
-            if starts_like_a_label(line) {
-                out.push('\\');
-            }
-            out.push_str(line);
+        // Quoted text must not be able to speak as someone else.
+        let mut done = 0;
+        for start in lines_like_labels(&text) {
+            out.extend([&text[done..start], "\\"]);
+            done = start;
         }
+        out.push_str(&text[done..]);
     }
     out
 }
@@ -70,12 +78,21 @@ fn label(role: Role) -> &'static str {
     }
 }
 
-fn starts_like_a_label(line: &str) -> bool {
-    [Role::User, Role::Assistant]
-        .map(label)
-        .iter()
-        .any(|label| {
-            let start = line.trim_start().get(..label.len());
-            start.is_some_and(|start| start.eq_ignore_ascii_case(label))
-        })
+/// Where each line starts that opens with a label, in any letter case and after any spaces.
+fn lines_like_labels(text: &str) -> impl Iterator<Item = usize> {
+    let is_label = |&at: &usize| {
+        let is_here = |label: &str| {
+            let found = text.get(at..at + label.len());
+            found.is_some_and(|found| found.eq_ignore_ascii_case(label))
+        };
+        is_here(label(Role::User)) || is_here(label(Role::Assistant))
+    };
+    let line_start = |at: usize| {
+        let is_line_end = |c| matches!(c, '\n' | '\r' | '\u{2028}' | '\u{2029}');
+        let before = text[..at].trim_end_matches(|c: char| c.is_whitespace() && !is_line_end(c));
+        (before.is_empty() || before.ends_with(is_line_end)).then_some(before.len())
+    };
+    memchr::memchr_iter(b'[', text.as_bytes())
+        .filter(is_label)
+        .filter_map(line_start)
 }
