@@ -194,7 +194,7 @@ mod unix {
     }
 
     #[tokio::test]
-    async fn a_terminal() {
+    async fn a_terminal_is_served_and_told_what_the_server_waits_for() {
         use rustix::{pty, termios};
 
         let keyboard = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
@@ -208,12 +208,15 @@ mod unix {
         modes.local_modes.remove(termios::LocalModes::ECHO);
         termios::tcsetattr(&terminal, termios::OptionalActions::Now, &modes).unwrap();
         let copy = terminal.try_clone().unwrap();
-        let mut process = Process::spawn(fixture().stdin(copy).stdout(terminal));
+        let mut command = fixture();
+        let mut process =
+            Process::spawn(command.stdin(copy).stdout(terminal).stderr(Stdio::piped()));
 
         let (mut keyboard, mut line) = (File::from(keyboard), String::new());
         write!(keyboard, "{}\r\x04", echo(1, "typed")).unwrap();
         BufReader::new(&keyboard).read_line(&mut line).unwrap();
         assert_eq!(text(&parse(line.as_bytes())), "typed");
         process.assert_exits_cleanly().await;
+        assert!(process.log().await.contains("waiting for a host"));
     }
 }
