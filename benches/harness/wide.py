@@ -37,6 +37,8 @@ ROWS = [
     ("Async prompt that waits 1 ms", "stdio:1", "waits", "ours-wide --wide", "--wide"),
     ("Async prompt that waits 1 ms", "stdio:64", "waits", "ours-wide --wide", "--wide"),
     ("Async prompt that waits 1 ms", "http:32", "waits", "ours-wide --wide", "--wide"),
+    ("The same wait, on one thread", "stdio:64", "waits", "ours-wide --wide --current-thread", "--wide"),
+    ("The same wait, on one thread", "http:32", "waits", "ours-wide --wide --current-thread", "--wide"),
     ("Small get, every feature compiled in", "stdio:64", "get-small", "ours-wide", ""),
     ("The same, from a client that takes questions", "stdio:64", "capable-client", "ours-wide", ""),
     ("Small get, audit on (rmcp: none)", "stdio:64", "get-small", "ours-wide --audit", ""),

@@ -130,6 +130,12 @@ fn split_piece(text: &str) -> (&str, &str) {
     split.unwrap_or((text, ""))
 }
 
+pub(crate) fn needs_no_escapes(text: &str) -> bool {
+    // With no early exit, the compiler checks many bytes at a time.
+    let is_plain = |byte| (byte >= b' ') & (byte != b'"') & (byte != b'\\');
+    text.bytes().fold(true, |all, byte| all & is_plain(byte))
+}
+
 /// The length of `text` once escaped, without its quotes.
 pub(crate) fn escaped_len(text: &str) -> usize {
     let width = |byte| match byte {
@@ -147,7 +153,8 @@ pub(crate) fn escape_line_breaks(json: &mut Vec<u8>) {
         ("\u{2028}", r"\u2028"),
         ("\u{2029}", r"\u2029"),
     ];
-    if json.is_ascii() {
+    // The last byte of each. One pass rules out most text.
+    if memchr::memchr3(0x85, 0xa8, 0xa9, json).is_none() {
         return;
     }
     for (raw, escaped) in BREAKS {

@@ -126,6 +126,8 @@ fn write_icon(out: &mut Vec<u8>, icon: &Icon) {
 
 /// How many descriptors are serialised together. A page of a large catalog pays for its own only.
 const CHUNK: usize = 256;
+/// For the fields of a reply that follow the descriptors.
+const ROOM_AFTER_LIST: usize = 1 << 10;
 
 /// The descriptors of one unchanging list, serialised when first asked for and then copied.
 #[derive(Default)]
@@ -149,7 +151,7 @@ impl DescriptorCache {
     ) {
         let unwritten = || prompts.chunks(CHUNK).map(|_| OnceLock::new()).collect();
         let chunks = self.0[revision as usize].get_or_init(unwritten);
-        out.push(b'[');
+        let mut pieces = Vec::with_capacity(positions.len());
         for Range { mut start, end } in positions.iter().cloned() {
             while start < end {
                 let first = start - start % CHUNK;
@@ -157,11 +159,16 @@ impl DescriptorCache {
                 let chunk =
                     chunks[first / CHUNK].get_or_init(|| Chunk::of(held, listing, revision));
                 let stop = end.min(first + CHUNK);
-                let json = &chunk.json[chunk.starts[start - first]..chunk.starts[stop - first]];
-                buffer::reserve(out, json.len());
-                out.extend_from_slice(json);
+                pieces.push(&chunk.json[chunk.starts[start - first]..chunk.starts[stop - first]]);
                 start = stop;
             }
+        }
+        // Reserved at once, since a buffer that grows in steps cannot be a spare one.
+        let len: usize = pieces.iter().map(|piece| piece.len()).sum();
+        buffer::reserve(out, len + ROOM_AFTER_LIST);
+        out.push(b'[');
+        for piece in pieces {
+            out.extend_from_slice(piece);
         }
         out.pop_if(|last| *last == b',');
         out.push(b']');

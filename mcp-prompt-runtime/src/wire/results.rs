@@ -4,7 +4,7 @@ use std::{mem, time::Duration};
 
 use super::{Revision, content::write_content, descriptor::Listing, envelope::Envelope};
 use crate::{
-    json::WriteJson,
+    json::{self, WriteJson},
     model::{
         completion::Completion,
         content::{Content, Rendered, Role},
@@ -75,7 +75,12 @@ impl Envelope<'_> {
     pub(crate) fn completion(self, out: &mut Vec<u8>, completion: &Completion) {
         self.result(out, |out| {
             out.raw(r#","completion":{"values":"#);
-            out.array(completion.values(), |out, value| _ = out.string(value));
+            // For short values, starting the escaper costs more than copying them.
+            let is_plain = json::needs_no_escapes(completion.all_text());
+            out.array(completion.values(), |out, value| match is_plain {
+                true => _ = out.raw("\"").raw(value).raw("\""),
+                false => _ = out.string(value),
+            });
             out.raw(r#","total":"#).value(&completion.total());
             out.raw(r#","hasMore":"#).value(&completion.has_more());
             out.raw("}");

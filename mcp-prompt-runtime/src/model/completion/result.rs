@@ -45,6 +45,11 @@ impl Completion {
         }
     }
 
+    /// Text that holds every value, for a check of them all in one pass.
+    pub(crate) fn all_text(&self) -> &str {
+        &self.text
+    }
+
     /// At most 100 values.
     pub fn values(&self) -> impl ExactSizeIterator<Item = &str> {
         self.values.iter().map(|range| &self.text[range.clone()])
