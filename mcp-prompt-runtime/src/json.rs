@@ -136,8 +136,17 @@ pub(crate) fn needs_no_escapes(text: &str) -> bool {
     text.bytes().fold(true, |all, byte| all & is_plain(byte))
 }
 
+/// Whether some JSON takes more than `limit` bytes. `size` gives its length, with a measure for
+/// its strings.
+#[inline]
+pub(crate) fn is_larger_than(limit: usize, size: impl Fn(fn(&str) -> usize) -> usize) -> bool {
+    // Escaping makes no byte more than six, so most text need not be scanned.
+    size(|text| text.len().saturating_mul(6)) > limit
+        && (size(str::len) > limit || size(escaped_len) > limit)
+}
+
 /// The length of `text` once escaped, without its quotes.
-pub(crate) fn escaped_len(text: &str) -> usize {
+fn escaped_len(text: &str) -> usize {
     let width = |byte| match byte {
         b'"' | b'\\' | b'\n' | b'\r' | b'\t' | 0x08 | 0x0c => 2,
         0..0x20 => 6,

@@ -130,12 +130,10 @@ impl Server {
 
 /// Whether the values, as JSON, take more than `limit` bytes.
 fn is_larger_than(completion: &Completion, limit: usize) -> bool {
-    let size = |len: fn(&str) -> usize| -> usize {
-        let with_quotes_and_comma = |value| len(value) + 3;
+    json::is_larger_than(limit, |measure| {
+        let with_quotes_and_comma = |value| measure(value) + 3;
         completion.values().map(with_quotes_and_comma).sum()
-    };
-    // Escaping makes no byte more than six, so most completions need no closer look.
-    size(str::len).saturating_mul(6) > limit && size(json::escaped_len) > limit
+    })
 }
 
 /// The output of a completion whose hook is a plain function, and so never waits.

@@ -23,14 +23,7 @@ impl Rendered {
     }
 
     pub(crate) fn is_larger_than(&self, limit: usize) -> bool {
-        !self.fits_however_escaped(limit)
-            && (self.size(str::len) > limit || self.size(json::escaped_len) > limit)
-    }
-
-    /// Whether it fits even if escaping made every byte six, the worst case. Most results do, and
-    /// so their text need not be scanned.
-    fn fits_however_escaped(&self, limit: usize) -> bool {
-        self.size(|text| text.len().saturating_mul(6)) <= limit
+        json::is_larger_than(limit, |measure| self.size(measure))
     }
 
     /// About the length of its JSON, with this measure for text.
