@@ -125,6 +125,23 @@ async fn running(address: SocketAddr) -> usize {
     text(&reply).parse().unwrap()
 }
 
+/// Whether the kernel still holds bytes on their way from `client` to `server`.
+fn has_unread_bytes(client: SocketAddr, server: SocketAddr) -> bool {
+    const ESTABLISHED: &str = "01";
+    let [client, server] = [client, server].map(|end| format!(":{:04X}", end.port()));
+    let sockets = std::fs::read_to_string("/proc/net/tcp").unwrap();
+    sockets.lines().any(|line| {
+        let fields: Vec<_> = line.split_whitespace().collect();
+        let [_, local, remote, ESTABLISHED, queues, ..] = fields[..] else {
+            return false;
+        };
+        let (unsent, unread) = queues.split_once(':').unwrap();
+        let joins = |from, to| local.ends_with(from) && remote.ends_with(to);
+        (joins(&client, &server) && unsent != "00000000")
+            || (joins(&server, &client) && unread != "00000000")
+    })
+}
+
 #[tokio::test]
 async fn stalled_uploads_leave_room_for_others() {
     let (_process, address) = on_http(&["http_read_time=600000"]).await;
@@ -132,8 +149,12 @@ async fn stalled_uploads_leave_room_for_others() {
     let mut stalled = Vec::new();
     for _ in 0..17 {
         let mut connection = Connection::from_caller(GREEDY, address).await;
+        let client = connection.0.get_ref().local_addr().unwrap();
         // The last ones are refused, and may be closed.
         let _ = connection.0.write_all(&upload[..upload.len() - 1]).await;
+        // Bytes count as they are read. If these lagged, this upload could be refused in place of
+        // a later one.
+        until(async || !has_unread_bytes(client, address)).await;
         stalled.push(connection);
     }
     assert_eq!(stalled[16].head().await.status(), 503);
