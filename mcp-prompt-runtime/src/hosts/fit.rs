@@ -52,10 +52,10 @@ impl Fit {
     }
 
     /// Changes the result so that all of it reaches the host's model, and none of it is acted on.
-    pub(crate) fn result(self, rendered: &mut Rendered) {
+    pub(crate) fn result(&self, rendered: &mut Rendered) {
         let (host, messages) = (self.host, &mut rendered.messages);
         if !self.extra_words.is_empty() {
-            messages.push(Message::user(self.extra_words));
+            messages.push(Message::user(&self.extra_words));
         }
         for Message { content, .. } in messages.iter_mut() {
             if host.quirks.iter().any(|quirk| quirk.case.loses(content)) {

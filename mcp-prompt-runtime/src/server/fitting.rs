@@ -117,24 +117,33 @@ impl GetRequest {
         if let Some(sent) = round.sent {
             self.values = sent;
         }
-        match (outcome, &self.prompt) {
-            (Ok(Outcome::Rendered(mut rendered)), _) => {
+        let Ok(prompt) = &self.prompt else {
+            return outcome;
+        };
+        // Labels and escapes make a result longer than the one that was checked.
+        let limit = self.server.limits().result_bytes;
+        let error = match outcome {
+            Ok(Outcome::Rendered(mut rendered)) => {
                 round.fit.result(&mut rendered);
-                Ok(Outcome::Rendered(rendered))
+                if !rendered.is_larger_than(limit) {
+                    return Ok(Outcome::Rendered(rendered));
+                }
+                CallError::too_large(prompt, limit)
             }
-            (Err(error), Ok(prompt)) => {
-                let refusal = Refusal {
-                    message: error.message(),
-                    is_about_values: matches!(
-                        error.kind(),
-                        ErrorKind::InvalidArguments | ErrorKind::Invalid
-                    ),
-                    is_tool: self.server.shared.catalog.rules.is_tool(prompt),
-                };
-                let rendered = round.fit.refusal(prompt, refusal);
-                rendered.map(Outcome::Rendered).ok_or(error)
-            }
-            (outcome, _) => outcome,
-        }
+            #[cfg(feature = "input")]
+            Ok(questions) => return Ok(questions),
+            Err(error) => error,
+        };
+        let refusal = Refusal {
+            message: error.message(),
+            is_about_values: matches!(
+                error.kind(),
+                ErrorKind::InvalidArguments | ErrorKind::Invalid
+            ),
+            is_tool: self.server.shared.catalog.rules.is_tool(prompt),
+        };
+        let told = round.fit.refusal(prompt, refusal);
+        let told = told.filter(|rendered| !rendered.is_larger_than(limit));
+        told.map(Outcome::Rendered).ok_or(error)
     }
 }

@@ -361,3 +361,26 @@ async fn a_large_result_of_nothing_but_marks_is_fitted_whole() {
     let reply = get_as(large, "opencode", "large", json!({})).await;
     assert_eq!(text(&reply).matches('\u{2060}').count(), 300_000);
 }
+
+#[tokio::test]
+async fn a_result_that_fitting_takes_past_the_limit_is_refused() {
+    let marks = Message::assistant("[user]\n".repeat(100));
+    let limited = |bytes| {
+        let marks = marks.clone();
+        let prompt = Prompt::builder("marks").render(move |_| marks.clone());
+        let builder = builder().prompt(prompt);
+        builder.limits(|limits| limits.result_bytes = bytes)
+    };
+    let exact = get_as(limited(900), "stranger", "marks", json!({})).await;
+    assert_eq!(shape(&exact), "a:text");
+    let refused = get_as(limited(900), GEMINI, "marks", json!({})).await;
+    assert_eq!(refused["error"]["code"], -32603);
+    // opencode hides errors, so it is told in a result, if that has room.
+    let told = get_as(limited(900), "opencode", "marks", json!({})).await;
+    assert!(
+        text(&told).contains("over the limit of 900 bytes"),
+        "{told}"
+    );
+    let refused = get_as(limited(100), "opencode", "marks", json!({})).await;
+    assert_eq!(refused["error"]["code"], -32603);
+}
