@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, num::NonZeroI32};
 
 use mcp_prompt::{Argument, Prompt, Server, prompt};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 use crate::{find, get, serve};
@@ -143,6 +143,89 @@ async fn an_unknown_field_is_held_to_no_limit() {
         let got = get(&server, "query", &[("v", &sent.to_string())]).await;
         assert_eq!(got.is_ok(), is_taken, "{sent}: {got:?}");
     }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Paging {
+    #[serde(alias = "n")]
+    #[schemars(range(max = 10))]
+    count: Option<u32>,
+    #[serde(alias = "from")]
+    offset: Option<u32>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "kind")]
+enum Tagged {
+    Paged(Paging),
+    Few {
+        #[schemars(range(max = 5))]
+        size: u32,
+    },
+    Many {
+        #[serde(alias = "s")]
+        size: u32,
+    },
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+enum Untagged {
+    Paged(Paging),
+    Other {},
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Flattened<T> {
+    #[serde(flatten)]
+    inner: T,
+    by_id: Option<BTreeMap<u32, bool>>,
+    #[serde(flatten)]
+    rest: BTreeMap<String, Value>,
+}
+
+async fn takes<T: DeserializeOwned + JsonSchema + 'static>(sent: &Value) -> bool {
+    let prompt = Prompt::builder("p").argument(Argument::json::<T>("v"));
+    let builder = Server::builder("test", "1").without_registered();
+    let server = builder.prompt(prompt.render(|_| "Taken.")).build().unwrap();
+    get(&server, "p", &[("v", &sent.to_string())]).await.is_ok()
+}
+
+#[tokio::test]
+async fn an_alias_is_held_to_its_own_fields_limit_wherever_it_stands() {
+    for (mut sent, is_taken) in [
+        (json!({"other": 99}), true),
+        (json!({"from": 99}), true),
+        (json!({"n": 9, "from": 99, "other": 99}), true),
+        (json!({"n": 99}), false),
+        (json!({"a": 99, "from": 99, "n": 99, "z": 99}), false),
+    ] {
+        sent["kind"] = "Paged".into();
+        sent["by_id"] = json!({"1": true});
+        let taken = [
+            takes::<Paging>(&sent).await,
+            takes::<Tagged>(&sent).await,
+            takes::<Untagged>(&sent).await,
+            takes::<Flattened<Paging>>(&sent).await,
+            takes::<Flattened<Option<Paging>>>(&sent).await,
+            takes::<Flattened<Tagged>>(&sent).await,
+            takes::<Vec<Tagged>>(&json!(vec![&sent; 100])).await,
+        ];
+        assert_eq!(taken, [is_taken; 7], "{sent}");
+    }
+    assert!(takes::<Tagged>(&json!({"kind": "Many", "s": 99})).await);
+}
+
+#[tokio::test]
+async fn an_unknown_field_does_not_stand_in_for_a_required_one() {
+    #[derive(Deserialize, JsonSchema)]
+    struct Named {
+        #[serde(alias = "n")]
+        #[schemars(required)]
+        name: Option<String>,
+    }
+    assert!(takes::<Named>(&json!({"n": "a"})).await);
+    assert!(!takes::<Named>(&json!({"other": "a"})).await);
 }
 
 #[test]

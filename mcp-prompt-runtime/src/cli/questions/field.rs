@@ -76,7 +76,7 @@ impl Field {
                 .into(),
             _ => Value::String(input.read()?),
         };
-        Constraints::new(schema.clone())?.check(&value)?;
+        Constraints::new(schema.clone())?.check(&value, None)?;
         Ok(value)
     }
 }

@@ -105,7 +105,7 @@ impl Form {
                 continue;
             }
             let value = typed(value, &field.schema)?;
-            field.constraints.check(&value).ok()?;
+            field.constraints.check(&value, None).ok()?;
             values.insert(field.name.clone(), value);
         }
         match self.is_bare {

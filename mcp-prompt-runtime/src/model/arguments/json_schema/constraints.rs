@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use regex_lite::Regex;
 use serde_json::{Map, Value};
 
-use super::{elements, for_each_schema, string_formats::check_of, with_single_types};
+use super::{Aliases, elements, for_each_schema, string_formats::check_of, with_single_types};
 use crate::model::arguments::range::{Number, Range};
 
 /// Keywords that limit a value, and that nothing here checks.
@@ -62,11 +62,24 @@ impl Constraints {
         unsupported.map_or(Ok(Self { root, patterns }), Err)
     }
 
-    /// Checks a value that has the right shape. The error follows the value's name.
-    pub(crate) fn check(&self, value: &Value) -> Result<(), String> {
-        self.check_against(&self.root, value, Match::Known)
+    /// Checks a value that has the right shape. The error follows the value's name. A value with
+    /// no object in it needs no `aliases`.
+    pub(crate) fn check(&self, value: &Value, aliases: Option<&Aliases<'_>>) -> Result<(), String> {
+        let check = Check {
+            limits: self,
+            aliases,
+        };
+        check.check_against(&self.root, value, Match::Known)
     }
+}
 
+/// The check of one value.
+struct Check<'a> {
+    limits: &'a Constraints,
+    aliases: Option<&'a Aliases<'a>>,
+}
+
+impl Check<'_> {
     fn check_against(&self, schema: &Value, value: &Value, how: Match) -> Result<(), String> {
         match value {
             Value::Number(number) => check_number(schema, number)?,
@@ -82,7 +95,8 @@ impl Constraints {
         for keyword in ["anyOf", "oneOf"] {
             let branches = || elements(&schema[keyword]);
             // serde takes the first variant that fits.
-            match branches().find(|branch| self.has_shape(branch, value)) {
+            let fitting = branches().find(|branch| self.has_shape(branch, value));
+            match fitting.or_else(|| branches().find(|branch| has_tag(branch, value))) {
                 Some(branch) => self.check_against(branch, value, how)?,
                 None => {
                     branches().try_for_each(|one| self.check_against(one, value, Match::Guessed))?
@@ -94,7 +108,7 @@ impl Constraints {
 
     fn referred_to(&self, schema: &Value) -> Option<&Value> {
         let pointer = schema["$ref"].as_str()?.strip_prefix('#')?;
-        self.root.pointer(pointer)
+        self.limits.root.pointer(pointer)
     }
 
     /// Whether a value has the type, tag and required fields of one variant of an enum.
@@ -128,7 +142,7 @@ impl Constraints {
             return Err(format!("must be a valid {format}"));
         }
         let pattern = schema["pattern"].as_str();
-        match pattern.and_then(|pattern| self.patterns.get(pattern)) {
+        match pattern.and_then(|pattern| self.limits.patterns.get(pattern)) {
             Some(regex) if !regex.is_match(text) => Err(format!("must match `{regex}`")),
             _ => Ok(()),
         }
@@ -166,16 +180,24 @@ impl Constraints {
         let limits = ["minProperties", "maxProperties"];
         check_count(schema, limits, fields.len(), "entries")?;
         let is_unlisted = |&(name, _): &(&String, _)| schema["properties"].get(name).is_none();
-        let unlisted = || fields.iter().filter(is_unlisted).map(|(_, value)| value);
+        let unlisted = || fields.iter().filter(is_unlisted);
         for (name, property) in schema["properties"].as_object().into_iter().flatten() {
             let is_required = elements(&schema["required"]).any(|required| required == name);
+            let is_alias = |(key, value): (&String, &Value)| {
+                (self.aliases).is_none_or(|aliases| aliases.may_name(key, value, name))
+            };
             match fields.get(name) {
                 Some(value) => self.check_against(property, value, how),
-                None if is_required && how == Match::Known && unlisted().next().is_none() => {
+                None if is_required && how == Match::Known && !unlisted().any(is_alias) => {
                     Err("is required".to_owned())
                 }
-                None => unlisted()
-                    .try_for_each(|value| self.check_against(property, value, Match::Guessed)),
+                // Finding an alias costs more than checking a value, so it comes second.
+                None => unlisted().try_for_each(|(key, value)| {
+                    match self.check_against(property, value, Match::Guessed) {
+                        Err(problem) if is_alias((key, value)) => Err(problem),
+                        _ => Ok(()),
+                    }
+                }),
             }
             .map_err(|problem| format!("has a field `{name}` that {problem}"))?;
         }
@@ -183,11 +205,18 @@ impl Constraints {
         let by_pattern = schema["patternProperties"].as_object().into_iter();
         let entries = by_pattern.flat_map(Map::values);
         for entry in entries.chain(schema.get("additionalProperties")) {
-            let checked = unlisted().try_for_each(|value| self.check_against(entry, value, how));
+            let checked =
+                unlisted().try_for_each(|(_, value)| self.check_against(entry, value, how));
             checked.map_err(|problem| format!("has an entry that {problem}"))?;
         }
         Ok(())
     }
+}
+
+/// Whether a value has the tag of this variant of an enum, whatever its other fields are called.
+fn has_tag(variant: &Value, value: &Value) -> bool {
+    let mut fields = variant["properties"].as_object().into_iter().flatten();
+    fields.any(|(name, field)| field.get("const").is_some_and(|tag| value[name] == *tag))
 }
 
 fn check_number(schema: &Value, number: &serde_json::Number) -> Result<(), String> {

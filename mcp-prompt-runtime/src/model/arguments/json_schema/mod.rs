@@ -1,16 +1,16 @@
 //! JSON Schema: describing arguments with it, and enforcing the limits that authors declare in it.
 
+mod aliases;
 mod constraints;
 mod describe;
-mod ignored;
 mod serde_names;
 mod string_formats;
 
+pub(crate) use aliases::Aliases;
 pub(crate) use constraints::Constraints;
 #[cfg(feature = "input")]
 pub(crate) use describe::bounded;
 pub(crate) use describe::input_schema;
-pub(crate) use ignored::without_ignored;
 use schemars::{
     Schema,
     transform::{RecursiveTransform, Transform},

@@ -12,7 +12,7 @@ use crate::{
     model::arguments::{
         Argument, Format, Input,
         json_schema::{
-            Constraints, SerdeNames, elements, string_choices, with_single_types, without_ignored,
+            Aliases, Constraints, SerdeNames, elements, string_choices, with_single_types,
         },
         tidy::trimmed,
     },
@@ -66,7 +66,7 @@ fn read<T: DeserializeOwned>(input: Input<'_>, limits: &Constraints) -> Result<T
     let from_string = |text: &str| {
         let json = Value::from(text);
         let value = T::deserialize(&json).ok()?;
-        Some(limits.check(&json).map(|()| value))
+        Some(limits.check(&json, None).map(|()| value))
     };
     // A string in a tool call stays one if the type takes one. If not, it may hold JSON.
     if input.is_json_string
@@ -81,10 +81,10 @@ fn read<T: DeserializeOwned>(input: Input<'_>, limits: &Constraints) -> Result<T
         .and_then(|value| Ok((value, json::parse(source, input.json_depth)?)));
     let is_string = matches!(format, Format::Json(json) if json.is_string());
     match parsed {
-        // The first check takes each unknown field for an alias, and is enough for most values.
-        Ok((value, json)) => (limits.check(&json))
-            .or_else(|_| limits.check(&without_ignored::<T>(&json)))
-            .map(|()| value),
+        Ok((value, json)) => {
+            let aliases = Aliases::of::<T>(&json, source.len());
+            limits.check(&json, Some(&aliases)).map(|()| value)
+        }
         Err(unparsed) if text.starts_with(['{', '[']) && !is_string => Err(match unparsed {
             Unparsed::TooDeep => input.too_deep(),
             Unparsed::NotJson => "is not well-formed JSON".to_owned(),
