@@ -237,3 +237,15 @@ async fn the_servers_limit_bounds_a_render_in_any_function() {
     }
     assert!(repeated(6).is_ok() && repeated(40_000).is_err());
 }
+
+#[test]
+fn a_slice_of_a_long_list_costs_only_its_own_items() {
+    let v: Vec<u32> = (0..40_000).collect();
+    let rendered = template!(
+        source = "{% for i in v if v[i:i + 1] != [i] %}Wrong.{% endfor %}\
+                  {{ v[-2:] }} {{ v[1::30000] }} {{ v[2::-1] }} {{ v[50000:] }} {{ (1, 2, 3)[1:] }}",
+        v
+    );
+    let slices = "[39998, 39999] [1, 30001] [2, 1, 0] [] (2, 3)";
+    assert_eq!(rendered.unwrap().text(), slices);
+}

@@ -12,9 +12,11 @@ use super::edits::Edits;
 pub const TEXT: &str = "__text";
 /// Around a value that is compared or copied as a whole.
 pub const COMPARED: &str = "__compared";
+/// Around the left side of `in`.
+pub const SOUGHT: &str = "__sought";
 /// Around the right side of `in`.
 pub const SEARCHED: &str = "__searched";
-/// Around a value that is indexed or looped over.
+/// Around a value that is indexed, looped over or sliced with a step.
 pub const INDEXED: &str = "__indexed";
 /// Around a value that is indexed by a large constant. It takes that constant.
 pub const INDEXED_AT: &str = "__indexed_at";
@@ -43,7 +45,7 @@ pub(super) fn guard(expression: &Expr<'_>, edits: &mut Edits) {
                 }
                 BinOpKind::Add if is_scalar(expression) => {}
                 BinOpKind::Add | BinOpKind::Mul => wrap(expression, COMPUTED, edits),
-                BinOpKind::In => comparison(left, COMPARED, right, SEARCHED, edits),
+                BinOpKind::In => comparison(left, SOUGHT, right, SEARCHED, edits),
                 BinOpKind::Eq | BinOpKind::Ne if is_small(left) || is_small(right) => {}
                 BinOpKind::Eq
                 | BinOpKind::Ne
@@ -56,8 +58,13 @@ pub(super) fn guard(expression: &Expr<'_>, edits: &mut Edits) {
         }
         Expr::Compare(chain) => {
             wrap(&chain.expr, COMPARED, edits);
+            let mut left = &chain.expr;
             for link in &chain.ops {
                 let is_search = matches!(link.op, CompareOpKind::In | CompareOpKind::NotIn);
+                if is_search {
+                    wrap(left, SOUGHT, edits);
+                }
+                left = &link.expr;
                 wrap(
                     &link.expr,
                     if is_search { SEARCHED } else { COMPARED },
@@ -82,6 +89,9 @@ pub(super) fn guard(expression: &Expr<'_>, edits: &mut Edits) {
         }
         Expr::Slice(slice) => {
             wrap(&slice.expr, SLICED, edits);
+            if slice.step.is_some() {
+                wrap(&slice.expr, INDEXED, edits);
+            }
             wrap(expression, COMPUTED, edits);
         }
         // In `a is eq b[1:]`, a guard's parenthesis would be read as that of the test.

@@ -1,16 +1,18 @@
 //! The filters that `mcp_prompt_checks::template::guards` puts around the operands of operators.
 
+use std::{ops::Range, sync::Arc};
+
 use mcp_prompt_checks::template::guards::{
-    CAPTURED, COMPARED, COMPUTED, INDEXED, INDEXED_AT, SEARCHED, SLICED, STORED, TEXT,
+    CAPTURED, COMPARED, COMPUTED, INDEXED, INDEXED_AT, SEARCHED, SLICED, SOUGHT, STORED, TEXT,
 };
 use minijinja::{
     Environment, Error, State, Value,
-    value::{Tuple, ValueKind},
+    value::{Enumerator, Object, ObjectRepr, Tuple, ValueKind},
 };
 
 use super::{
     absent::{as_none, is_none},
-    budget::{self, MADE_PER_STEP, READ_PER_STEP},
+    budget::{self, CLASSIFIED_PER_STEP, MADE_PER_STEP, READ_PER_STEP},
     text::text,
 };
 
@@ -18,9 +20,10 @@ type Guard = fn(&State<'_, '_>, &Value) -> Result<Value, Error>;
 
 /// Each filter takes and gives its value in a tuple of one.
 pub(super) fn add_to(environment: &mut Environment<'_>) {
-    let guards: [(_, Guard); 7] = [
+    let guards: [(_, Guard); 8] = [
         (TEXT, text),
         (COMPARED, compared),
+        (SOUGHT, sought),
         (SEARCHED, searched),
         (INDEXED, indexed),
         (SLICED, sliced),
@@ -38,6 +41,12 @@ pub(super) fn add_to(environment: &mut Environment<'_>) {
 
 pub(super) fn compared(state: &State<'_, '_>, value: &Value) -> Result<Value, Error> {
     budget::read(state, value).map(|_| as_none(value))
+}
+
+/// To look for a list or a map in text, the engine first prints it, with escapes.
+pub(super) fn sought(state: &State<'_, '_>, value: &Value) -> Result<Value, Error> {
+    let printed = budget::read(state, value)? - budget::text_len(value);
+    budget::charge(state, printed / CLASSIFIED_PER_STEP).map(|()| as_none(value))
 }
 
 /// The engine charges for searching text, and a map is looked up rather than searched.
@@ -62,13 +71,55 @@ fn indexed_at(state: &State<'_, '_>, operand: Value, index: usize) -> Result<Val
     budget::charge(state, bytes.min(index.saturating_mul(4)) / MADE_PER_STEP).map(|()| operand)
 }
 
-/// A slice of an absent value would otherwise print as `[]`.
 fn sliced(state: &State<'_, '_>, value: &Value) -> Result<Value, Error> {
-    match is_none(value) {
-        true => Ok(Value::from("")),
-        false => {
-            budget::charge(state, budget::text_len(value) / READ_PER_STEP).map(|()| value.clone())
+    let steps = match value.as_str() {
+        // Its slice would otherwise print as `[]`.
+        None if is_none(value) => return Ok(Value::from("")),
+        None if value.kind() == ValueKind::Seq && !value.is_tuple() => {
+            return Ok(Value::from_object(Skipping(
+                value.clone(),
+                0..value.len().unwrap_or(0),
+            )));
         }
+        None => value.len().unwrap_or(0) / 4,
+        Some(text) if text.is_ascii() => text.len() / READ_PER_STEP,
+        Some(_) => return indexed(state, value),
+    };
+    budget::charge(state, steps).map(|()| value.clone())
+}
+
+/// A list and the positions that are left of it. The engine would copy each item that a slice
+/// passes over, and this jumps them.
+#[derive(Debug, Clone)]
+struct Skipping(Value, Range<usize>);
+
+impl Object for Skipping {
+    fn repr(self: &Arc<Self>) -> ObjectRepr {
+        ObjectRepr::Seq
+    }
+
+    fn get_value(self: &Arc<Self>, index: &Value) -> Option<Value> {
+        self.0.get_item(index).ok()
+    }
+
+    fn enumerate(self: &Arc<Self>) -> Enumerator {
+        Enumerator::Iter(Box::new(Self::clone(self)))
+    }
+
+    fn enumerator_len(self: &Arc<Self>) -> Option<usize> {
+        Some(self.1.len())
+    }
+}
+
+impl Iterator for Skipping {
+    type Item = Value;
+
+    fn next(&mut self) -> Option<Value> {
+        self.0.get_item_by_index(self.1.next()?).ok()
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<Value> {
+        self.0.get_item_by_index(self.1.nth(skipped)?).ok()
     }
 }
 

@@ -15,7 +15,7 @@ use minijinja_contrib::pycompat::unknown_method_callback;
 use super::{
     absent::{absent, as_none, is_none},
     budget,
-    guards::{compared, searched},
+    guards::{compared, searched, sought},
     text::{self, require_defined},
 };
 
@@ -50,9 +50,14 @@ pub(super) fn add_to(environment: &mut Environment<'_>) {
             select selectattr slice sort sum unique zip),
     );
     add(none_if_absent, &builtins!(filters: float int));
+    add(read_key, &builtins!(filters: attr));
     for (name, builtin) in builtins!(filters: first items last reverse) {
         environment.add_filter(name, move |state: &mut State<'_, '_>, value: Value| {
             require_defined(state, &value)?;
+            // The end of a range or a map is found by going through it.
+            if name == "last" && matches!(value.kind(), ValueKind::Iterable | ValueKind::Map) {
+                budget::charge(state, value.len().unwrap_or(0) / 4)?;
+            }
             match is_none(&value) {
                 true => Ok(absent()),
                 false => builtin
@@ -130,8 +135,12 @@ fn add_tests(environment: &mut Environment<'_>) {
         &["endingwith"],
         Value::from_function(tests::is_endingwith),
     );
+    // The engine's own would first count the characters of a text.
+    environment.add_test("iterable", |value: &Value| {
+        value.as_str().is_some() || tests::is_iterable(value)
+    });
     environment.add_test("in", |state: &State<'_, '_>, item: &Value, list: &Value| {
-        tests::is_in(state, &compared(state, item)?, &searched(state, list)?)
+        tests::is_in(state, &sought(state, item)?, &searched(state, list)?)
     });
 }
 
@@ -159,6 +168,11 @@ fn read_all(state: &State<'_, '_>, _: &str, args: &mut [Value]) -> Result<(), Er
         *arg = compared(state, arg)?;
     }
     Ok(())
+}
+
+fn read_key(state: &State<'_, '_>, _: &str, args: &mut [Value]) -> Result<(), Error> {
+    let mut keys = args.iter().skip(1);
+    keys.try_for_each(|key| budget::read(state, key).map(drop))
 }
 
 fn charge_for_copy(state: &State<'_, '_>, _: &str, maps: &mut [Value]) -> Result<(), Error> {
@@ -219,6 +233,9 @@ fn method(
         "replace" if is_text => state.apply_filter(name, &all)?,
         _ => unknown_method_callback(state, &all[0], name, &all[1..])?,
     };
+    if name == "count" {
+        budget::charge(state, result.as_usize().unwrap_or(0) / 8)?;
+    }
     match result.is_none() {
         true => Ok(absent()),
         false => budget::settle(state, result),

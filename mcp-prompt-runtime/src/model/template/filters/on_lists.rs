@@ -91,15 +91,16 @@ fn compare(state: &State<'_, '_>, name: &str, list: &Value, args: &[Value]) -> R
         .and_then(Value::as_str)
         .map_or(0, |path| path.matches(',').count());
     budget::allow(state, commas.saturating_mul(total))?;
-    // The engine charges for the comparisons of its other sorts.
-    let is_uncharged = matches!(name, "dictsort" | "groupby");
-    let rounds = if is_uncharged {
-        (items + 1).ilog2() as usize
-    } else {
-        1
+    let rounds = match name {
+        "max" | "min" | "unique" => 1,
+        _ => (items + 1).ilog2() as usize,
     };
-    budget::charge(
-        state,
-        items * rounds + items.saturating_mul(longest) / READ_PER_STEP,
-    )
+    // The engine counts the comparisons of `sort`, but not their length.
+    let comparisons = if name == "sort" {
+        items
+    } else {
+        items * rounds
+    };
+    let copied = total * rounds / MADE_PER_STEP + items.saturating_mul(longest) / READ_PER_STEP;
+    budget::charge(state, comparisons + copied)
 }

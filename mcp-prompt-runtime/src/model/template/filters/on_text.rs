@@ -53,8 +53,8 @@ pub(super) fn prepare(state: &State<'_, '_>, name: &str, args: &mut [Value]) -> 
             let set = set.transpose()?.map_or(0, |set| budget::text_len(&set));
             return budget::charge(state, subject.len().saturating_mul(set) / MADE_PER_STEP);
         }
-        "title" | "isalnum" | "isalpha" | "isdigit" | "islower" | "isnumeric" | "isspace"
-        | "isupper" => {
+        "capitalize" | "title" | "isalnum" | "isalpha" | "isdigit" | "islower" | "isnumeric"
+        | "isspace" | "isupper" => {
             budget::charge(state, subject.len() / CLASSIFIED_PER_STEP)?;
             0
         }
