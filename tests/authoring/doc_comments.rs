@@ -90,3 +90,31 @@ fn an_arguments_section_describes_the_arguments() {
     assert_eq!(descriptions("write"), expected);
     assert_eq!(descriptions("late"), ["For users.", "The value."]);
 }
+
+/// Call [sort()] on a [`prim@str`], in [order](crate::Order "A title").
+///
+/// # Arguments
+/// `a` - First, as
+/// `b` has it.
+/// `b`: Second.
+/// + `c` -- Third.
+/// + `d` - Fourth.
+///
+/// 1. `e` - Fifth.
+#[prompt]
+fn styles(a: &str, b: &str, c: &str, d: &str, e: &str) -> String {
+    [a, b, c, d, e].concat()
+}
+
+#[test]
+fn other_styles_of_link_and_item_are_read_too() {
+    let expected = [
+        "Call sort() on a `str`, in order.",
+        "First, as `b` has it.",
+        "Second.",
+        "Third.",
+        "Fourth.",
+        "Fifth.",
+    ];
+    assert_eq!(descriptions("styles"), expected);
+}

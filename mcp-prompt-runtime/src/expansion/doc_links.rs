@@ -10,7 +10,10 @@ pub(super) fn without_links(text: &str, defined: &[&str]) -> String {
         let follows_word = plain.ends_with(|c: char| c.is_alphanumeric() || c == '\\');
         let found = link(from, defined).filter(|_| !follows_word);
         let (shown, after) = found.unwrap_or_else(|| from.split_at(code_length(from).max(1)));
-        plain.push_str(&without_kind(shown, found.is_some()));
+        match found {
+            Some(_) => plain.push_str(&without_kind(shown)),
+            None => plain.push_str(shown),
+        }
         rest = after;
     }
     plain + rest
@@ -27,12 +30,16 @@ pub(super) fn defined_label(line: &str) -> Option<&str> {
 fn link<'a>(text: &'a str, defined: &[&str]) -> Option<(&'a str, &'a str)> {
     let (label, after) = enclosed(text, '[', ']')?;
     if let Some((target, after)) = enclosed(after, '(', ')') {
+        let target = target
+            .split_once(" \"")
+            .map_or(target, |(path, _title)| path);
         return is_local(target).then_some((label, after));
     }
     // Other brackets are the author's text, as in `[WIP]` or `[optional]`.
     let is_item = |name: &str| {
         let is_code = name.starts_with('`') && code_length(name) == name.len();
-        is_code || defined.contains(&name) || (name.contains("::") && is_local(name))
+        let is_path = name.contains("::") || name.ends_with("()");
+        is_code || defined.contains(&name) || (is_path && is_local(name))
     };
     match enclosed(after, '[', ']') {
         Some((target, after)) if is_item(target) || (target.is_empty() && is_item(label)) => {
@@ -64,15 +71,13 @@ fn code_length(text: &str) -> usize {
 }
 
 /// rustdoc shows the label `` `struct@Order` `` as `` `Order` ``.
-fn without_kind(label: &str, is_link: bool) -> String {
-    const KINDS: [&str; 8] = [
-        "struct", "enum", "trait", "type", "fn", "macro", "mod", "const",
-    ];
-    match label
-        .strip_prefix('`')
-        .and_then(|code| code.split_once('@'))
-    {
-        Some((kind, name)) if is_link && KINDS.contains(&kind) => format!("`{name}"),
+fn without_kind(label: &str) -> String {
+    const KINDS: &str = "const constant derive enum field fn function macro method mod module prim \
+                         primitive static struct trait tyalias type typealias union value variant";
+    match label.trim_start_matches('`').split_once('@') {
+        Some((kind, _)) if KINDS.split(' ').any(|known| known == kind) => {
+            label.replacen(&format!("{kind}@"), "", 1)
+        }
         _ => label.to_owned(),
     }
 }

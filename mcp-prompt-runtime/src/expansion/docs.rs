@@ -19,11 +19,10 @@ const ARGUMENT_HEADINGS: [&str; 3] = ["arguments", "args", "parameters"];
 pub fn document(prompt: &mut PromptBuilder, attributes: &[&str], renamed: &[(&str, &str)]) {
     let mut sections = sections(attributes);
     for section in &mut sections {
-        let (heading, body) = section.split_once('\n').unwrap_or_default();
-        let title = heading.trim_matches(['#', ' ', ':']).to_lowercase();
-        if !heading.starts_with('#') || !ARGUMENT_HEADINGS.contains(&&*title) {
+        if !is_about_arguments(section) {
             continue;
         }
+        let (_, body) = section.split_once('\n').unwrap_or_default();
         for (name, text) in body.lines().filter_map(argument_item) {
             let sent = renamed.iter().find(|(parameter, _)| *parameter == name);
             let name = sent.map_or(name, |&(_, sent)| sent);
@@ -57,14 +56,28 @@ fn for_users(sections: Vec<String>) -> String {
     text
 }
 
-/// The name and text of a line such as ``* `topic` - What to write about.``
+fn is_about_arguments(section: &str) -> bool {
+    let heading = section.lines().next().unwrap_or_default();
+    let title = heading.trim_matches(['#', ' ', ':']);
+    let is_title = |known: &&str| known.eq_ignore_ascii_case(title);
+    heading.starts_with('#') && ARGUMENT_HEADINGS.iter().any(is_title)
+}
+
+/// The name and text of a line such as ``* `topic` - What to write about.`` The bullet may be a
+/// number, or be missing if the name is code and a dash or colon follows it.
 fn argument_item(line: &str) -> Option<(&str, &str)> {
-    let item = line.trim_start().strip_prefix(['*', '-', '+'])?;
+    let line = line.trim_start();
+    let bulleted = line.strip_prefix(['*', '-', '+']).or(after_number(line));
+    let item = bulleted.or(line.strip_prefix('`'))?;
     let item = item.trim_start_matches([' ', '`', '*']);
     let (name, rest) = item.split_at(item.find([' ', '`', '*', ':'])?);
+    let rest = rest.trim_start_matches(['`', '*']);
     let text = rest.trim_start_matches(['`', '*', ':']).trim_start();
-    let text = text.strip_prefix(['-', '–', '—', ':']).unwrap_or(text);
-    Some((name.trim_start_matches("r#"), text.trim())).filter(|(_, text)| !text.is_empty())
+    let dashes = ["-- ", "-", "–", "—", ":"];
+    let undashed = dashes.iter().find_map(|dash| text.strip_prefix(dash));
+    let is_item = bulleted.is_some() || undashed.is_some() || rest.starts_with(':');
+    let text = undashed.unwrap_or(text).trim();
+    (is_item && !text.is_empty()).then_some((name.trim_start_matches("r#"), text))
 }
 
 /// The text, cut before each heading. Wrapped lines are joined; paragraphs, lists, tables and code
@@ -86,6 +99,12 @@ fn sections(attributes: &[&str]) -> Vec<String> {
             () if text.is_empty() => ("", trimmed),
             () if after_blank => ("\n\n", line),
             () if stands_alone || !can_continue || starts_item(trimmed) => ("\n", line),
+            () if is_about_arguments(&text)
+                && trimmed.starts_with(['+', '`'])
+                && argument_item(line).is_some() =>
+            {
+                ("\n", line)
+            }
             () => (" ", trimmed),
         };
         text.push_str(gap);
@@ -117,7 +136,11 @@ fn lines_of(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn starts_item(line: &str) -> bool {
-    let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_numbered = after_number.len() < line.len() && after_number.starts_with(". ");
-    is_numbered || ["- ", "* ", "> "].iter().any(|mark| line.starts_with(mark))
+    after_number(line).is_some() || ["- ", "* ", "> "].iter().any(|mark| line.starts_with(mark))
+}
+
+/// The text of a numbered item.
+fn after_number(line: &str) -> Option<&str> {
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    rest.strip_prefix(". ").filter(|_| rest.len() < line.len())
 }
