@@ -228,6 +228,57 @@ async fn an_unknown_field_does_not_stand_in_for_a_required_one() {
     assert!(!takes::<Named>(&json!({"other": "a"})).await);
 }
 
+#[tokio::test]
+async fn a_list_of_values_is_enforced_and_an_enum_keeps_its_other_names() {
+    #[derive(Deserialize, JsonSchema)]
+    enum Tone {
+        #[serde(alias = "nice")]
+        Kind,
+    }
+    #[derive(Deserialize, JsonSchema)]
+    enum Open {
+        Known,
+        #[serde(other)]
+        Other,
+    }
+    #[derive(Deserialize, JsonSchema)]
+    struct Unit(#[schemars(extend("enum" = ["m", "km"]))] String);
+    #[derive(Deserialize, JsonSchema)]
+    struct Listed {
+        #[serde(alias = "u")]
+        unit: Option<Unit>,
+        #[schemars(extend("enum" = [1, 2.5]))]
+        scale: Option<f64>,
+        #[schemars(extend("const" = true))]
+        agreed: Option<bool>,
+        tone: Option<Tone>,
+        open: Option<Open>,
+    }
+    for (sent, is_taken) in [
+        (json!({"unit": "km", "scale": 1.0, "agreed": true}), true),
+        (json!({"tone": "nice", "open": "new", "x": "mile"}), true),
+        (json!({"unit": "mile"}), false),
+        (json!({"a": "mile", "u": "mile"}), false),
+        (json!({"scale": 2}), false),
+        (json!({"agreed": false}), false),
+    ] {
+        let taken = [
+            takes::<Listed>(&sent).await,
+            takes::<Flattened<Listed>>(&sent).await,
+        ];
+        assert_eq!(taken, [is_taken; 2], "{sent}");
+    }
+    assert!(takes::<Unit>(&json!("m")).await && !takes::<Unit>(&json!("mile")).await);
+    assert!(takes::<Tone>(&json!("nice")).await);
+}
+
+#[tokio::test]
+async fn an_empty_list_is_an_empty_object_where_no_list_is_taken() {
+    assert!(takes::<BTreeMap<String, u32>>(&json!([])).await);
+    assert!(takes::<Paging>(&json!([])).await);
+    assert!(!takes::<Window>(&json!([])).await);
+}
+
 #[test]
 fn build_refuses_a_limit_that_cannot_be_enforced() {
     #[derive(Deserialize, JsonSchema)]

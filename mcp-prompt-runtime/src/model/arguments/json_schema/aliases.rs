@@ -1,6 +1,6 @@
-//! Telling a serde alias from an unknown field. Neither is in a schema.
+//! Telling a serde alias from an unknown field or text. Neither is in a schema.
 //!
-//! The value is read again with the key given twice. serde skips an unknown key both times, and
+//! For a field, the value is read again with the key given twice. serde skips an unknown key both times, and
 //! calls an alias a duplicate of the field that it stands for. That holds also where serde reads
 //! from a copy of its own, as under `flatten` and in tagged enums.
 
@@ -19,7 +19,7 @@ use serde::{
         value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer},
     },
 };
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 /// The most JSON that is read again for one value.
 const MOST_BYTES: usize = 64 << 20;
@@ -36,6 +36,8 @@ pub(crate) struct Aliases<'a> {
     readings_left: Cell<usize>,
     /// What serde said when a key was doubled throughout the value.
     by_key: RefCell<HashMap<String, Option<Vec<&'static str>>>>,
+    /// Whether the text that a schema describes is read as an enum.
+    by_schema: RefCell<HashMap<*const Value, bool>>,
 }
 
 impl<'a> Aliases<'a> {
@@ -46,6 +48,7 @@ impl<'a> Aliases<'a> {
             read: |json| T::deserialize(json).is_ok(),
             readings_left: Cell::new(MOST_BYTES / bytes.max(1)),
             by_key: RefCell::default(),
+            by_schema: RefCell::default(),
         }
     }
 
@@ -63,12 +66,35 @@ impl<'a> Aliases<'a> {
         }
     }
 
+    /// Whether serde took this text for a variant, though its schema does not list it. A `String`
+    /// takes any text and no object. An enum takes neither, or with `#[serde(other)]` both.
+    pub(super) fn is_variant(&self, schema: &Value, text: &Value) -> bool {
+        let takes = |other: Value| {
+            let json = replaced(self.json, text, &other);
+            (self.read)(Doubled::Value(&json, &|_, _| false))
+        };
+        let mut by_schema = self.by_schema.borrow_mut();
+        let is_enum = || !takes(json!("\0")) || takes(json!({"\0": null}));
+        *by_schema.entry(schema).or_insert_with(is_enum)
+    }
+
     /// The fields that serde finds twice if these entries are doubled, if that can be told.
     fn duplicates(&self, is_doubled: IsDoubled<'_>) -> Option<Vec<&'static str>> {
         let left = &self.readings_left;
         left.set(left.get().checked_sub(1)?);
         let is_read = (self.read)(Doubled::Value(self.json, is_doubled));
         Some(DUPLICATES.take()).filter(|fields| is_read || !fields.is_empty())
+    }
+}
+
+/// A copy of `json` with `new` in place of its part `old`.
+fn replaced(json: &Value, old: &Value, new: &Value) -> Value {
+    let copy = |inner| replaced(inner, old, new);
+    match json {
+        _ if ptr::eq(json, old) => new.clone(),
+        Value::Array(items) => items.iter().map(copy).collect(),
+        Value::Object(fields) => fields.iter().map(|(key, it)| (key, copy(it))).collect(),
+        _ => json.clone(),
     }
 }
 

@@ -5,7 +5,9 @@ use std::collections::{HashMap, HashSet};
 use regex_lite::Regex;
 use serde_json::{Map, Value};
 
-use super::{Aliases, elements, for_each_schema, string_formats::check_of, with_single_types};
+use super::{
+    Aliases, elements, for_each_schema, listed, string_formats::check_of, with_single_types,
+};
 use crate::model::arguments::range::{Number, Range};
 
 /// Keywords that limit a value, and that nothing here checks.
@@ -62,8 +64,8 @@ impl Constraints {
         unsupported.map_or(Ok(Self { root, patterns }), Err)
     }
 
-    /// Checks a value that has the right shape. The error follows the value's name. A value with
-    /// no object in it needs no `aliases`.
+    /// Checks a value that has the right shape. The error follows the value's name. A form's
+    /// answer has no `aliases`.
     pub(crate) fn check(&self, value: &Value, aliases: Option<&Aliases<'_>>) -> Result<(), String> {
         let check = Check {
             limits: self,
@@ -81,6 +83,9 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn check_against(&self, schema: &Value, value: &Value, how: Match) -> Result<(), String> {
+        if how == Match::Known && !value.is_null() {
+            self.check_listed(schema, value)?;
+        }
         match value {
             Value::Number(number) => check_number(schema, number)?,
             Value::String(text) => self.check_text(schema, text)?,
@@ -104,6 +109,23 @@ impl Check<'_> {
             }
         }
         Ok(())
+    }
+
+    fn check_listed(&self, schema: &Value, value: &Value) -> Result<(), String> {
+        // JSON Schema counts `1` and `1.0` as the same.
+        let is_same = |one: &Value| {
+            one == value || (one.is_f64() != value.is_f64() && one.as_f64() == value.as_f64())
+        };
+        let is_variant =
+            |aliases: &Aliases<'_>| value.is_string() && aliases.is_variant(schema, value);
+        if listed(schema).next().is_none()
+            || listed(schema).any(is_same)
+            || self.aliases.is_some_and(is_variant)
+        {
+            return Ok(());
+        }
+        let all: Vec<_> = listed(schema).map(Value::to_string).collect();
+        Err(format!("must be one of {}", all.join(", ")))
     }
 
     fn referred_to(&self, schema: &Value) -> Option<&Value> {
@@ -191,6 +213,9 @@ impl Check<'_> {
                 None if is_required && how == Match::Known && !unlisted().any(is_alias) => {
                     Err("is required".to_owned())
                 }
+                None if listed(property).next().is_some() => (unlisted()
+                    .filter(|&entry| is_alias(entry)))
+                .try_for_each(|(_, value)| self.check_against(property, value, how)),
                 // Finding an alias costs more than checking a value, so it comes second.
                 None => unlisted().try_for_each(|(key, value)| {
                     match self.check_against(property, value, Match::Guessed) {

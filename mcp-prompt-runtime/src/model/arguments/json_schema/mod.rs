@@ -23,6 +23,11 @@ pub(crate) fn elements(array: &Value) -> impl Iterator<Item = &Value> {
     array.as_array().into_iter().flatten()
 }
 
+/// The only values that a schema allows, if it names any.
+fn listed(schema: &Value) -> impl Iterator<Item = &Value> {
+    elements(&schema["enum"]).chain(schema.get("const"))
+}
+
 /// Calls `visit` on a schema and on each schema inside it.
 pub(crate) fn for_each_schema(root: &mut Value, visit: impl FnMut(&mut Schema)) {
     if let Ok(root) = <&mut Schema>::try_from(root) {
@@ -71,8 +76,7 @@ pub(crate) fn with_single_types(mut root: Value) -> Value {
 ///
 /// schemars moves documented variants to the end, so the order has to come from serde.
 pub(crate) fn string_choices<'a>(schema: &'a Value, declared: &[&str]) -> Option<Vec<&'a str>> {
-    let constants = elements(&schema["enum"]).chain(schema.get("const"));
-    let mut names: Vec<_> = constants.map(Value::as_str).collect::<Option<_>>()?;
+    let mut names: Vec<_> = listed(schema).map(Value::as_str).collect::<Option<_>>()?;
     for branch in elements(&schema["oneOf"]) {
         names.extend(string_choices(branch, &[])?);
     }

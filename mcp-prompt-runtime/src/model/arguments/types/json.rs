@@ -63,10 +63,11 @@ impl Argument {
 }
 
 fn read<T: DeserializeOwned>(input: Input<'_>, limits: &Constraints) -> Result<T, String> {
+    let check = |json: &Value| limits.check(json, Some(&Aliases::of::<T>(json, input.text.len())));
     let from_string = |text: &str| {
         let json = Value::from(text);
         let value = T::deserialize(&json).ok()?;
-        Some(limits.check(&json, None).map(|()| value))
+        Some(check(&json).map(|()| value))
     };
     // A string in a tool call stays one if the type takes one. If not, it may hold JSON.
     if input.is_json_string
@@ -81,9 +82,11 @@ fn read<T: DeserializeOwned>(input: Input<'_>, limits: &Constraints) -> Result<T
         .and_then(|value| Ok((value, json::parse(source, input.json_depth)?)));
     let is_string = matches!(format, Format::Json(json) if json.is_string());
     match parsed {
-        Ok((value, json)) => {
-            let aliases = Aliases::of::<T>(&json, source.len());
-            limits.check(&json, Some(&aliases)).map(|()| value)
+        Ok((value, json)) => check(&json).map(|()| value),
+        // PHP sends an empty map as an empty list.
+        Err(_) if text == "[]" && !is_string => {
+            let value = T::deserialize(json!({})).map_err(|_| input.unexpected())?;
+            check(&json!({})).map(|()| value)
         }
         Err(unparsed) if text.starts_with(['{', '[']) && !is_string => Err(match unparsed {
             Unparsed::TooDeep => input.too_deep(),
