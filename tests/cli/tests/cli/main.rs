@@ -10,6 +10,7 @@ mod generated;
 mod hosts;
 mod lock;
 mod questions;
+mod readme;
 #[cfg(unix)]
 mod signals;
 #[cfg(unix)]
