@@ -125,6 +125,27 @@ mod asking {
     }
 }
 
+mod labelling {
+    use mcp_prompt::{Context, PromptError, prompt};
+
+    #[derive(Debug, serde::Deserialize, schemars::JsonSchema)]
+    enum Label {
+        #[serde(rename = "a")]
+        First,
+        #[serde(rename = "b")]
+        Second,
+        #[serde(rename = "a, b")]
+        Both,
+    }
+
+    /// Ask for choices, of which one holds a comma.
+    #[prompt]
+    async fn labels(cx: Context) -> Result<String, PromptError> {
+        let labels: Vec<Label> = cx.ask("labels", "Which labels?").await?.accepted()?;
+        Ok(format!("{labels:?}"))
+    }
+}
+
 mod failing {
     /// Always fails.
     #[mcp_prompt::prompt(example())]

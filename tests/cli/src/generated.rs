@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use mcp_prompt::{Argument, Prompt, PromptBuilder};
 
-pub const MANY: usize = 40_000;
+pub const MANY: usize = 100_000;
 
 pub fn catalog(name: &str) -> Option<Vec<Prompt>> {
     match name {

@@ -95,18 +95,21 @@ fn many_renames_fit_in_a_cap_on_processor_time() {
     let project = Project::locked("plain");
     let mut old = "format = 1\n".to_owned();
     for number in 0..generated::MANY {
+        // In another order than the new names, or a search would find each match first.
+        let name = generated::MANY - number;
         writeln!(
             old,
-            "[prompts.old_{number}]\ndescription = 'Number {number}.'"
+            "[prompts.old_{name}]\ndescription = 'Number {number}.'"
         )
         .unwrap();
     }
     std::fs::write(&project.file, old).unwrap();
-    let script = r#"ulimit -c 0; ulimit -t 30; exec "$0" lock --check --path "$1""#;
+    let script =
+        r#"ulimit -c 0; ulimit -d 1048576; ulimit -t 30; exec "$0" lock --check --path "$1""#;
     let mut check = crate::program("sh", &["-c", script, env!("CARGO_BIN_EXE_cli-fixture")]);
     let report = check.arg(&project.file).env("CATALOG", "many").run().stdout;
     assert_eq!(report.matches("renamed to").count(), generated::MANY);
-    assert_has(&report, &["old_77\n  breaking:   renamed to `new_77`"]);
+    assert_has(&report, &["old_99923\n  breaking:   renamed to `new_77`"]);
 }
 
 #[tokio::test]

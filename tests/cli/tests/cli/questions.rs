@@ -32,6 +32,17 @@ fn a_list_is_read_as_an_arguments_is() {
 }
 
 #[test]
+fn a_quoted_choice_is_not_cut_at_its_comma() {
+    for (answer, expected) in [
+        (r#"labels=["a, b"]"#, "[Both]"),
+        ("labels=a, b", "[First, Second]"),
+    ] {
+        let ended = fixture("labelling", &["get", "labels", "--answer", answer]).run();
+        assert_eq!(ended.ok(), expected);
+    }
+}
+
+#[test]
 fn urls_roots_and_sampling_can_be_scripted() {
     let answers = |visit| [visit, "roots=file:///a, file:///b", "model=Hi."];
     assert_eq!(

@@ -8,7 +8,10 @@ use std::{
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::{assert_has, fixture};
+use crate::{assert_has, program};
+
+/// Long enough for a loaded machine. Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 struct Served {
     child: Child,
@@ -17,7 +20,14 @@ struct Served {
 
 impl Served {
     fn start(catalog: &str, address: &str) -> (Self, String) {
-        let mut child = fixture(catalog, &["--http", address]).spawn().unwrap();
+        let script = r#"ulimit -d 1048576; exec "$0" --http "$1""#;
+        let mut capped = program("sh", &["-c", script, env!("CARGO_BIN_EXE_cli-fixture")]);
+        let mut child = capped
+            .arg(address)
+            .env("CATALOG", catalog)
+            .env("TOKIO_WORKER_THREADS", "2")
+            .spawn()
+            .unwrap();
         let log = BufReader::new(child.stderr.take().unwrap()).lines();
         let mut served = Self { child, log };
         let line = served.next_line();
@@ -92,24 +102,44 @@ fn a_second_signal_ends_even_a_stuck_prompt() {
 
 #[test]
 fn a_signal_ends_a_server_whose_stderr_nobody_reads() {
+    assert_ends_with_a_full_log(r#"{"name":"broken"}"#, "-32603");
+}
+
+#[test]
+fn it_does_after_many_bad_request_states_too() {
+    // Long enough to hold a key's id, since a state from an unknown key is logged.
+    let params = r#"{"name":"broken",
+        "requestState":"AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA","_meta":{
+        "io.modelcontextprotocol/protocolVersion":"2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities":{}}}"#;
+    assert_ends_with_a_full_log(params, "requestState");
+}
+
+/// Sends a get that is refused with `refusal` until its log lines would overflow a pipe.
+fn assert_ends_with_a_full_log(params: &str, refusal: &str) {
     let (mut served, address) = Served::start("failing", "0");
-    let body = r#"{"jsonrpc":"2.0","id":1,"method":"prompts/get","params":{"name":"broken"}}"#;
-    let head = format!(
+    let body = format!(r#"{{"jsonrpc":"2.0","id":1,"method":"prompts/get","params":{params}}}"#);
+    let mut head = format!(
         "Host: {address}\r\nConnection: close\r\nContent-Length: {}",
         body.len()
     );
-    // More lines than a pipe holds.
-    for _ in 0..1500 {
+    if params.contains("_meta") {
+        head +=
+            "\r\nMCP-Protocol-Version: 2026-07-28\r\nMcp-Method: prompts/get\r\nMcp-Name: broken";
+    }
+    for sent in 0..1500 {
         let (mut socket, mut reply) = (TcpStream::connect(&address).unwrap(), String::new());
+        socket.set_read_timeout(Some(PATIENCE)).unwrap();
         let request = format!("POST /mcp HTTP/1.1\r\n{head}\r\n\r\n{body}");
         socket.write_all(request.as_bytes()).unwrap();
-        socket.read_to_string(&mut reply).unwrap();
-        assert_has(&reply, &["-32603"]);
+        let read = socket.read_to_string(&mut reply);
+        assert!(read.is_ok(), "no reply after {sent} requests");
+        assert_has(&reply, &[refusal]);
     }
     served.signal(Signal::TERM);
     let began = Instant::now();
     while served.child.try_wait().unwrap().is_none() {
-        assert!(began.elapsed() < Duration::from_secs(60), "it still runs");
+        assert!(began.elapsed() < PATIENCE, "it still runs");
         thread::sleep(Duration::from_millis(10));
     }
     assert_eq!(served.status(), Some(0));
