@@ -61,6 +61,18 @@ async fn every_check_runs() {
 }
 
 #[tokio::test]
+async fn they_run_for_a_function_that_reads_only_the_text() {
+    let copy = Prompt::builder("copy").argument(arguments().remove(0));
+    let copy = copy.render(|call| call.text("country").unwrap_or_default().to_owned());
+    let builder = Server::builder("test", "1").without_registered();
+    let server = builder.prompt(copy).build().unwrap();
+    for (country, is_taken) in [("peru", true), ("norway", false), ("Peru", false)] {
+        let got = get(&server, "copy", &[("country", country)]).await;
+        assert_eq!(got.is_ok(), is_taken, "{country}: {got:?}");
+    }
+}
+
+#[tokio::test]
 async fn more_checks_can_be_added() {
     let mut arguments = arguments();
     arguments[0] = arguments[0]

@@ -88,6 +88,7 @@ fn front_matter_is_left_out_and_prose_between_rules_is_not() {
 #[test]
 fn an_absent_field_is_nothing_however_it_becomes_text() {
     renders! { (t = TICKET)
+        "Owner: {{ t.owner ~ '!' }}" => "Owner: !",
         "[{{ t.owner ~ '' }}{{ '' ~ t.parent.title }}{{ none ~ t.owner }}]" => "[]",
         "[{{ t.owner | upper }}{{ t.owner | title }}{{ t.owner | string }}{{ t.owner | e }}]" => "[]",
         "[{{ t.owner | trim }}{{ t.owner | indent }}{{ t.owner | first }}{{ t.owner[:3] }}]" => "[]",
@@ -106,7 +107,8 @@ fn an_absent_field_is_nothing_however_it_becomes_text() {
 #[test]
 fn a_bool_and_an_f32_print_as_they_do_alone() {
     renders! { (t = TICKET)
-        "{{ [t.open, false] | join(',') }} {{ ','.join([t.open]) }}" => "true,false true",
+        "{{ [t.open, false] | join(',') }}" => "true,false",
+        "{{ ','.join([t.open]) }}" => "true",
         "{{ t.open ~ '' }} {{ '' ~ (t.share > 1) }} {{ t.open | string }}" => "true false true",
         "{{ t.open | lower }} {{ '%s' | format(t.open) }} {{ '{}'.format(t.open) }}" => "true true true",
         "{{ [t] | map(attribute='open') | map('string') | first }} {{ [t.open] }}" => "true [true]",

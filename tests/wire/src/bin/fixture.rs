@@ -1,13 +1,13 @@
 //! Serves the test prompts on stdio, or with `http` on a loopback port that it prints.
 //!
 //! Other arguments are `current-thread`, `axum` (with `http`), `child`, `io` (one request through `serve_io`),
-//! `amplifying` (adds those templates), and `NAME=NUMBER` for a limit.
+//! `amplifying` (adds those templates), and `NAME=NUMBER` for a limit or the number of `workers`.
 
 use std::{io, net::SocketAddr, time::Duration};
 
-use mcp_prompt::{Context, Error, Update, prompt};
+use mcp_prompt::{Context, Error, PromptError, Rendered, Update, prompt, template};
 use mcp_prompt_wire::{
-    amplifying, builder,
+    PATIENCE, amplifying, builder,
     faulty::STEERED,
     messages::{get, text},
     stream::once,
@@ -32,6 +32,33 @@ async fn big_with_progress(context: Context, bytes: usize) -> String {
     tokio::task::yield_now().await;
     context.progress((2, 2));
     "x".repeat(bytes)
+}
+
+/// Says on stderr that it has begun, so that a test can tell without a request.
+fn stall() -> [&'static str; 1] {
+    eprintln!("stalled");
+    std::thread::sleep(PATIENCE * 2);
+    ["late"]
+}
+
+#[prompt]
+fn stalls(#[arg(complete = stall())] _word: Option<&str>) -> &'static str {
+    stall()[0]
+}
+
+#[prompt]
+async fn asks_about(context: Context, text: &str) -> Result<String, PromptError> {
+    let name: String = context.ask("name", "Who?").await?.accepted()?;
+    Ok(format!("{name} {}", text.len()))
+}
+
+#[prompt]
+fn misspelt(title: &str, in_method: bool) -> Result<Rendered, PromptError> {
+    let ticket = json!({"title": title});
+    match in_method {
+        true => template!(source = "{{ ticket.title.stirp() }}", ticket),
+        false => template!(source = "{{ ticket.titel }}", ticket),
+    }
 }
 
 fn main() -> Result<(), Error> {
@@ -64,7 +91,8 @@ fn main() -> Result<(), Error> {
         true => Builder::new_current_thread(),
         false => Builder::new_multi_thread(),
     };
-    let runtime = runtime.worker_threads(2).enable_all().build()?;
+    let workers = setting("workers").unwrap_or(2);
+    let runtime = runtime.worker_threads(workers).enable_all().build()?;
     runtime.block_on(async {
         if has("io") {
             let reply = once(&server, get(1, "noisy", json!({}))).await;

@@ -16,6 +16,7 @@ mod plain_functions;
 mod shares;
 mod sizes;
 mod soak;
+mod stalls;
 mod storms;
 mod subscribers;
 mod templates;

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use mcp_prompt::{Argument, Prompt, PromptError, Server};
-use mcp_prompt_wire::{builder, messages::*, server, stream::Client, until_running};
+use mcp_prompt_wire::{builder, messages::*, stream::Client, until_running};
 use serde_json::{Value, json};
 use tokio::io::AsyncWriteExt;
 
-use crate::on_pipes;
+use crate::{MIB, on_pipes};
 
 async fn shake_hands(mut client: Client) -> Client {
     client
@@ -73,6 +73,24 @@ async fn more_open_questions_than_requests_in_flight_are_all_answered() {
 }
 
 #[tokio::test]
+async fn open_questions_with_the_largest_arguments_are_answered_or_refused() {
+    let (_process, client) = on_pipes(&["memory_mib=1536"]);
+    let mut client = shake_hands(client).await;
+    let request = |id| bare_get(id, "asks_about", json!({"text": "x".repeat(4 * MIB)}));
+    let messages = send_all(&mut client, 66, request).await;
+    let (questions, refusals): (Vec<_>, _) =
+        messages.iter().partition(|it| it["method"].is_string());
+    // With its envelope, the 64th is past the default of 256 MiB.
+    assert_eq!(questions.len(), 63);
+    for refusal in refusals {
+        assert_error(refusal, OVER_LIMIT, "bytes of");
+    }
+    for question in questions {
+        assert_eq!(text(&client.call(answer(question)).await), "Ada 4194304");
+    }
+}
+
+#[tokio::test]
 async fn past_the_limits_on_open_questions_a_request_is_refused_at_once() {
     let asks = Prompt::builder("asks")
         .argument(Argument::new("text"))
@@ -102,7 +120,8 @@ async fn past_the_limits_on_open_questions_a_request_is_refused_at_once() {
 
 #[tokio::test]
 async fn cancelling_many_at_once_withdraws_every_question() {
-    let mut client = with_a_user(&server()).await;
+    let (_process, client) = on_pipes(&[]);
+    let mut client = shake_hands(client).await;
     let questions = send_all(&mut client, 200, greet).await;
     let withdrawals = send_all(&mut client, 200, cancel).await;
     let asked: HashSet<_> = questions.iter().map(|it| &it["id"]).collect();

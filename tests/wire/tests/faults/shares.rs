@@ -36,7 +36,8 @@ async fn results_that_nobody_reads_count_against_the_limit(
     ];
     for listener in LISTENERS {
         for request in &requests {
-            let (process, address) = on_http(&[listener, &limit]).await;
+            // On a slow machine, the first clients would be dropped before the last has asked.
+            let (process, address) = on_http(&[listener, &limit, "http_read_time=600000"]).await;
             let (idle, mut unread) = (process.resident_kib(), Vec::new());
             for _ in 0..count {
                 let mut connection = Connection::from_caller(GREEDY, address).await;

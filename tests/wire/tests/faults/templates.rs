@@ -1,4 +1,4 @@
-//! A caller's values cannot make a template take the server's memory or time.
+//! A caller's values cannot make a template take the server's memory or time, or reach its log.
 
 use std::process::Stdio;
 
@@ -28,5 +28,18 @@ async fn every_way_to_multiply_a_value_is_refused() {
             log.contains("`result_bytes`") || name.starts_with("recursive"),
             "{name}: {log}"
         );
+    }
+}
+
+#[tokio::test]
+async fn the_log_names_a_missing_field_or_method_and_no_value() {
+    for (in_method, name) in [(false, "titel"), (true, "stirp")] {
+        let (mut process, mut client) = Process::on_pipes(fixture(&[]).stderr(Stdio::piped()));
+        let arguments = json!({"title": "swordfish", "in_method": in_method});
+        let reply = client.call(get(1, "misspelt", arguments)).await;
+        assert_eq!(code(&reply), -32603);
+        client.finish().await;
+        let log = process.log().await;
+        assert!(log.contains(name) && !log.contains("swordfish"), "{log}");
     }
 }

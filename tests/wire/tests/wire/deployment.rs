@@ -65,6 +65,17 @@ async fn a_request_stops_counting_once_its_body_has_been_taken() {
 }
 
 #[tokio::test]
+async fn more_bodies_can_be_kept_than_requests_may_be_in_flight() {
+    let (server, mut kept) = (server(), Vec::new());
+    for id in 0..1100 {
+        let response = open(&server, post(&echo(id, "a"))).await;
+        assert_eq!(response.status(), 200, "request {id}");
+        let body = axum::body::Body::new(response.into_body());
+        kept.push(axum::body::to_bytes(body, usize::MAX).await.unwrap());
+    }
+}
+
+#[tokio::test]
 async fn a_wildcard_stands_for_the_names_under_it() {
     let server = builder()
         .allow_host("*.Example.com")
