@@ -120,18 +120,21 @@ async fn past_the_limits_on_open_questions_a_request_is_refused_at_once() {
 
 #[tokio::test]
 async fn cancelling_many_at_once_withdraws_every_question() {
-    let (_process, client) = on_pipes(&[]);
-    let mut client = shake_hands(client).await;
-    let questions = send_all(&mut client, 200, greet).await;
-    let withdrawals = send_all(&mut client, 200, cancel).await;
-    let asked: HashSet<_> = questions.iter().map(|it| &it["id"]).collect();
-    assert_eq!(
-        asked,
-        withdrawals
-            .iter()
-            .map(|it| &it["params"]["requestId"])
-            .collect()
-    );
+    // The second count is past the limit on requests in flight.
+    for count in [200, 1100] {
+        let (_process, client) = on_pipes(&[]);
+        let mut client = shake_hands(client).await;
+        let questions = send_all(&mut client, count, greet).await;
+        let withdrawals = send_all(&mut client, count, cancel).await;
+        let asked: HashSet<_> = questions.iter().map(|it| &it["id"]).collect();
+        assert_eq!(
+            asked,
+            withdrawals
+                .iter()
+                .map(|it| &it["params"]["requestId"])
+                .collect()
+        );
+    }
 }
 
 #[tokio::test]
