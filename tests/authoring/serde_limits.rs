@@ -273,6 +273,40 @@ async fn a_list_of_values_is_enforced_and_an_enum_keeps_its_other_names() {
 }
 
 #[tokio::test]
+async fn a_list_of_texts_is_enforced_where_serde_could_fall_back() {
+    #[derive(Deserialize, JsonSchema)]
+    struct Unit(#[schemars(extend("enum" = ["m", "km"]))] String);
+    #[derive(Deserialize, JsonSchema)]
+    enum Tone {
+        #[serde(alias = "nice")]
+        Kind,
+    }
+    #[derive(Deserialize, JsonSchema)]
+    struct Holder<T> {
+        it: T,
+    }
+    #[derive(Deserialize, JsonSchema)]
+    #[serde(untagged)]
+    enum Either<A, B> {
+        First(A),
+        Second(B),
+    }
+    async fn verdicts<T: DeserializeOwned + JsonSchema + 'static>(text: &str) -> [bool; 4] {
+        let held = json!({"it": text});
+        [
+            takes::<Flattened<Option<Holder<T>>>>(&held).await,
+            takes::<Either<Holder<Option<T>>, Paging>>(&held).await,
+            takes::<Either<Holder<T>, Window>>(&held).await,
+            takes::<Holder<Either<T, u32>>>(&held).await,
+        ]
+    }
+    assert_eq!(verdicts::<Unit>("km").await, [true; 4]);
+    assert_eq!(verdicts::<Tone>("nice").await, [true; 4]);
+    assert_eq!(verdicts::<Unit>("mile").await, [false; 4]);
+    assert!(takes::<Holder<Either<Tone, String>>>(&json!({"it": "any"})).await);
+}
+
+#[tokio::test]
 async fn an_empty_list_is_an_empty_object_where_no_list_is_taken() {
     assert!(takes::<BTreeMap<String, u32>>(&json!([])).await);
     assert!(takes::<Paging>(&json!([])).await);

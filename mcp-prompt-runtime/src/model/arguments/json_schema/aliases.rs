@@ -1,8 +1,11 @@
-//! Telling a serde alias from an unknown field or text. Neither is in a schema.
+//! Finding out whether a name that the schema does not list is a `#[serde(alias)]`.
 //!
-//! For a field, the value is read again with the key given twice. serde skips an unknown key both times, and
-//! calls an alias a duplicate of the field that it stands for. That holds also where serde reads
-//! from a copy of its own, as under `flatten` and in tagged enums.
+//! A schema lists no aliases, yet a field's limits must hold under each of its names, and a
+//! variant's alias must not be refused. serde cannot be asked for them, so this deserializes
+//! altered copies of the caller's JSON and watches which errors serde makes.
+//!
+//! To test a key, it is given twice. serde skips an unknown key both times, but reports an alias as
+//! a duplicate of the field that it stands for, also under `flatten` and in tagged enums.
 
 use std::{
     cell::{Cell, RefCell},
@@ -21,27 +24,31 @@ use serde::{
 };
 use serde_json::{Map, Value, json};
 
-/// The most JSON that is read again for one value.
+/// The most JSON that is deserialized again to test the keys of one argument.
 const MOST_BYTES: usize = 64 << 20;
 
 thread_local! {
-    /// Kept beside the error, which an untagged enum or a flattened `Option` would drop.
+    /// The fields that serde has reported as duplicates. The error cannot carry them, since an
+    /// untagged enum or a flattened `Option` discards the errors from inside it.
     static DUPLICATES: RefCell<Vec<&'static str>> = const { RefCell::new(Vec::new()) };
+    /// How many other errors serde has made, counting those that it discarded.
+    static ERRORS: Cell<usize> = const { Cell::new(0) };
 }
 
-/// The aliases in one value.
+/// Answers questions about the aliases in one argument's JSON, and remembers the answers.
 pub(crate) struct Aliases<'a> {
     json: &'a Value,
+    /// Deserializes the argument's type, and says whether that succeeded.
     read: fn(Doubled<'_>) -> bool,
     readings_left: Cell<usize>,
-    /// What serde said when a key was doubled throughout the value.
+    /// For each key tested so far, the result of `duplicates` with it doubled in every object.
     by_key: RefCell<HashMap<String, Option<Vec<&'static str>>>>,
-    /// Whether the text that a schema describes is read as an enum.
+    /// For each schema tested so far, whether its Rust type is an enum rather than a `String`.
     by_schema: RefCell<HashMap<*const Value, bool>>,
 }
 
 impl<'a> Aliases<'a> {
-    /// `json` was read as a `T`, from so many bytes.
+    /// For `json` that is a valid `T`. Its size in `bytes` limits how often it is read again.
     pub(crate) fn of<T: DeserializeOwned>(json: &'a Value, bytes: usize) -> Self {
         Self {
             json,
@@ -52,9 +59,11 @@ impl<'a> Aliases<'a> {
         }
     }
 
-    /// Whether this entry of an object may stand for the field. In doubt it may.
+    /// Whether `key`, which holds `value`, is an alias of `field`. If that cannot be found out, the
+    /// answer is yes, so that the field's limits still apply.
     pub(super) fn may_name(&self, key: &str, value: &Value, field: &str) -> bool {
-        // One reading settles most keys, in however many objects they are.
+        // Doubling the key in every object at once settles most keys with one reading. Only if it
+        // turns out to be an alias of another field somewhere is this one entry tested alone.
         let mut by_key = self.by_key.borrow_mut();
         let anywhere = (by_key.entry(key.to_owned()))
             .or_insert_with(|| self.duplicates(&|other, _| other == key));
@@ -66,19 +75,31 @@ impl<'a> Aliases<'a> {
         }
     }
 
-    /// Whether serde took this text for a variant, though its schema does not list it. A `String`
-    /// takes any text and no object. An enum takes neither, or with `#[serde(other)]` both.
+    /// Whether `text`, which its schema does not list, went into an enum and so names a variant.
+    ///
+    /// Nonsense text and then an object are put in its place. A `String` accepts only the text. An
+    /// enum accepts neither, or both if it has a `#[serde(other)]` variant.
     pub(super) fn is_variant(&self, schema: &Value, text: &Value) -> bool {
-        let takes = |other: Value| {
-            let json = replaced(self.json, text, &other);
-            (self.read)(Doubled::Value(&json, &|_, _| false))
-        };
         let mut by_schema = self.by_schema.borrow_mut();
-        let is_enum = || !takes(json!("\0")) || takes(json!({"\0": null}));
-        *by_schema.entry(schema).or_insert_with(is_enum)
+        *by_schema.entry(schema).or_insert_with(|| {
+            // Success is not enough: serde may have moved on to another variant, or to `None`.
+            let as_sent = self.discarded_errors(self.json);
+            let takes = |other: Value| {
+                let errors = self.discarded_errors(&replaced(self.json, text, &other));
+                errors.is_some() && errors == as_sent
+            };
+            !takes(json!("\0")) || takes(json!({"\0": null}))
+        })
     }
 
-    /// The fields that serde finds twice if these entries are doubled, if that can be told.
+    /// How many errors serde discards while it reads this JSON. `None` if the reading fails.
+    fn discarded_errors(&self, json: &Value) -> Option<usize> {
+        ERRORS.set(0);
+        (self.read)(Doubled::Value(json, &|_, _| false)).then(|| ERRORS.get())
+    }
+
+    /// The fields that serde reports as duplicates when the chosen entries are given twice. `None`
+    /// if the reading fails for another reason, or `MOST_BYTES` is used up.
     fn duplicates(&self, is_doubled: IsDoubled<'_>) -> Option<Vec<&'static str>> {
         let left = &self.readings_left;
         left.set(left.get().checked_sub(1)?);
@@ -98,15 +119,17 @@ fn replaced(json: &Value, old: &Value, new: &Value) -> Value {
     }
 }
 
+/// Chooses, by key and value, the entries of objects that are given twice.
 type IsDoubled<'a> = &'a dyn Fn(&str, &Value) -> bool;
 
-/// A part of the JSON, in which some entries come twice.
+/// A deserializer for a key or a value of the JSON, which gives serde the chosen entries twice.
 #[derive(Clone, Copy)]
 enum Doubled<'a> {
     Key(&'a str),
     Value(&'a Value, IsDoubled<'a>),
 }
 
+/// An object's entries, with the chosen ones repeated.
 fn entries<'a>(
     fields: &'a Map<String, Value>,
     is_doubled: IsDoubled<'a>,
@@ -117,7 +140,7 @@ fn entries<'a>(
     }))
 }
 
-/// Methods for the types that a map's key holds as JSON text.
+/// Deserializes numbers and bools. As a map's key they are text, like the `"1"` in `{"1": true}`.
 macro_rules! parse_keys {
     ($($method:ident)*) => {$(
         fn $method<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Failure> {
@@ -200,12 +223,13 @@ impl<'a> IntoDeserializer<'a, Failure> for Doubled<'a> {
     }
 }
 
-/// An error that notes each duplicate field.
+/// The error type of `Doubled`. serde's calls to make one are how its errors are watched.
 #[derive(Debug)]
 struct Failure;
 
 impl de::Error for Failure {
     fn custom<T: fmt::Display>(_: T) -> Self {
+        ERRORS.set(ERRORS.get().wrapping_add(1));
         Self
     }
 

@@ -35,6 +35,13 @@ enum Match {
     Guessed,
 }
 
+/// Whether a value that an `enum` keyword does not list can still have a schema's shape.
+#[derive(Clone, Copy, PartialEq)]
+enum Lists {
+    Heeded,
+    Ignored,
+}
+
 impl Constraints {
     /// Fails with the limit that cannot be enforced.
     pub(crate) fn new(schema: Value) -> Result<Self, String> {
@@ -100,11 +107,20 @@ impl Check<'_> {
         for keyword in ["anyOf", "oneOf"] {
             let branches = || elements(&schema[keyword]);
             // serde takes the first variant that fits.
-            let fitting = branches().find(|branch| self.has_shape(branch, value));
-            match fitting.or_else(|| branches().find(|branch| has_tag(branch, value))) {
+            let fitting = |lists| branches().find(|branch| self.has_shape(branch, value, lists));
+            match fitting(Lists::Heeded)
+                .or_else(|| branches().find(|branch| has_tag(branch, value)))
+            {
                 Some(branch) => self.check_against(branch, value, how)?,
                 None => {
-                    branches().try_for_each(|one| self.check_against(one, value, Match::Guessed))?
+                    branches()
+                        .try_for_each(|one| self.check_against(one, value, Match::Guessed))?;
+                    // serde does not know the list of a `String`, and may have taken that variant.
+                    if how == Match::Known
+                        && let Some(branch) = fitting(Lists::Ignored)
+                    {
+                        self.check_against(branch, value, how)?;
+                    }
                 }
             }
         }
@@ -134,7 +150,7 @@ impl Check<'_> {
     }
 
     /// Whether a value has the type, tag and required fields of one variant of an enum.
-    fn has_shape(&self, schema: &Value, value: &Value) -> bool {
+    fn has_shape(&self, schema: &Value, value: &Value, lists: Lists) -> bool {
         let schema = self.referred_to(schema).unwrap_or(schema);
         let is_type = |name: &Value| match value {
             Value::Number(number) => name == "number" || (name == "integer" && !number.is_f64()),
@@ -147,12 +163,12 @@ impl Check<'_> {
         let is_listed = |names: &Value| elements(names).any(|name| name == value);
         let has_field = |name: &str| {
             let field = value.get(name);
-            field.is_some_and(|field| self.has_shape(&schema["properties"][name], field))
+            field.is_some_and(|field| self.has_shape(&schema["properties"][name], field, lists))
         };
         let mut required = elements(&schema["required"]).filter_map(Value::as_str);
         schema.get("type").is_none_or(is_type)
             && schema.get("const").is_none_or(|tag| tag == value)
-            && schema.get("enum").is_none_or(is_listed)
+            && (lists == Lists::Ignored || schema.get("enum").is_none_or(is_listed))
             && required.all(has_field)
     }
 
