@@ -145,6 +145,55 @@ fn pythons_methods_work() {
 }
 
 #[test]
+fn text_is_trimmed_split_and_padded_as_in_python() {
+    renders! { (v = "a/b/é.rs")
+        "{{ v.removeprefix('a/') }} {{ v.removesuffix('.rs') }} {{ v.removeprefix('b') }}" => "b/é.rs a/b/é a/b/é.rs",
+        "{{ v.partition('/') | join('|') }} {{ v.partition('?') | join('|') }}" => "a|/|b/é.rs a/b/é.rs||",
+        "{{ v.rpartition('/') | join('|') }} {{ v.rpartition('?') | join('|') }}" => "a/b|/|é.rs ||a/b/é.rs",
+        "{{ v.rsplit('/', 1) | join('|') }} {{ v.rsplit('/') | join('|') }}" => "a/b|é.rs a|b|é.rs",
+        "{{ v.rsplit(sep='/', maxsplit=1)[0] }} {{ v.rsplit('/', -1) | length }}" => "a/b 3",
+        "{{ v.zfill(9) }} {{ v.zfill(2) }} {{ '-7'.zfill(4) }}" => "0a/b/é.rs a/b/é.rs -007",
+    }
+    renders! { (v = " a b  c ")
+        "[{{ v.rsplit() | join('|') }}][{{ v.rsplit(none, 1) | join('|') }}]" => "[a|b|c][ a b|c]",
+    }
+    renders! { (v = None::<&str>)
+        "[{{ v.removeprefix('a') }}{{ 'a'.removesuffix(v) }}{{ v.rsplit() | length }}]" => "[a0]",
+    }
+    for result in [
+        template!(source = "{{ '1'.zfill(n) | length }}", n = 1u64 << 40),
+        template!(
+            source = "{{ v.rsplit(',') | length }}",
+            v = ",".repeat(4_000_000)
+        ),
+    ] {
+        assert!(failure(result).contains("`result_bytes`"));
+    }
+    assert!(failure(template!(source = "{{ 'a'.rsplit(v) }}", v = "")).contains("empty separator"));
+}
+
+#[test]
+fn a_loop_a_block_and_a_macro_are_called_like_methods() {
+    renders! { (v = [1, 1, 2])
+        "{% for n in v %}{{ loop.cycle('a', 'b') }}{{ loop.changed(n) }} {% endfor %}" => "atrue bfalse atrue",
+        "{% for n in v %}{% set outer = loop %}{{ outer.cycle(n, 0) }}{% endfor %}" => "102",
+        "{% block intro %}{{ v[0] }}{% endblock %}{{ self.intro() }}" => "11",
+        "{% macro m() %}{{ v[2] }}{% endmacro %}{% set ns = namespace(a=m) %}{% set ns.b = m %}{{ ns.a() }}{{ ns.b() }}{{ {'c': m}.c() }}" => "222",
+    }
+}
+
+#[test]
+fn in_looks_in_text_for_a_value_as_it_prints() {
+    renders! { (t = TICKET)
+        "{{ t.open in 'is true' }} {{ t.open in 'True' }} {{ t.open not in 'true' }}" => "true false false",
+        "{{ true in t.open ~ '' }} {{ t.open is in 'true' }} {{ true == t.open in 'true' }}" => "true true true",
+        "{{ t.owner in 'None' }} {{ t.owner in t.title }} {{ t.owner is in '' }}" => "true true true",
+        "{{ t.share in '0.1' }} {{ 'lo' in t.title }} {{ 'x' in t.title }}" => "true true false",
+        "{{ t.open in [true] }} {{ t.owner in [''] }} {{ 'S' in t.title == 'Slow' }}" => "true false true",
+    }
+}
+
+#[test]
 fn operators_and_filters_keep_their_meaning() {
     renders! { (v = vec![3, 1, 2])
         "{{ (v + [4])[1:][0] * 2 ~ -v[0] + '' }} {{ (v[0] + 1) * (v[1] + 1) }}" => "2-3 8",
@@ -184,8 +233,8 @@ fn a_missing_field_or_method_is_named_but_no_value_is() {
             template!(source = "{{ [t] | map(attribute='titel') | join }}", t),
             "titel",
         ),
-        (template!(source = "{{ t.title.stirp() }}", t), "stirp"),
-        (template!(source = "{{ t.itmes() }}", t), "itmes"),
+        (template!(source = "{{ t.title.items() }}", t), "items"),
+        (template!(source = "{{ t.strip() }}", t), "strip"),
         (template!(source = "{{ t[t.title] }}", t), "undefined"),
         (
             template!(source = "{{ [1] | map(t.title) }}", t),

@@ -67,6 +67,45 @@ fn only_regular_files_are_opened() {
 }
 
 #[tokio::test]
+async fn an_unknown_method_filter_or_test_is_refused_when_the_file_is_loaded() {
+    let head = "---\ntemplate: jinja\narguments: [v]\n---\n{% import 'parts.jinja' as parts %}";
+    let parts = ("parts.jinja", "{% macro row(x) %}- {{ x }}{% endmacro %}");
+    let load = |body: &str| Folder::with(&[("p.md", &format!("{head}{body}")), parts]);
+    for (body, complaint) in [
+        (
+            "{{ v.stirp() }}",
+            "no method `stirp`; did you mean `strip`?",
+        ),
+        (
+            "{{ v.lower().trim() }}",
+            "did you mean the filter, `| trim`?",
+        ),
+        (
+            "{% do [v].append(1) %}",
+            "`append`; the methods are capitalize,",
+        ),
+        ("{{ parts.rwo(v) }}", "no method `rwo`; did you mean `row`?"),
+        ("{{ v.row() }}", "no method `row`"),
+        (
+            "{% for x in v %}{{ loop.cylce(1) }}{% endfor %}",
+            "`cycle`?",
+        ),
+        ("{{ v | shout }}", "no filter `shout`"),
+        ("{{ v | map('shout') }}", "no filter `shout`"),
+        ("{{ v is loud }}", "no test `loud`"),
+        ("{{ v | reject('loud') }}", "no test `loud`"),
+        ("{{ v | selectattr('a', 'loud') }}", "no test `loud`"),
+    ] {
+        let folder = load(body);
+        let server = folder.server();
+        assert_has(&folder.findings(&server).await, &["p.md:5:", complaint]);
+        assert!(names(&server).is_empty(), "{body}");
+    }
+    let folder = load("{{ parts.row(v) }}");
+    assert_eq!(text(&folder.server(), "p", &[("v", "a")]).await, "- a");
+}
+
+#[tokio::test]
 async fn only_the_first_mistakes_of_a_template_are_reported() {
     let body: String = (0..30_000).map(|n| format!("{{{{ v{n} }}}}\n")).collect();
     let (folder, server) = serving(&format!("---\ntemplate: jinja\n---\n{body}"));

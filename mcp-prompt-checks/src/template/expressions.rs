@@ -71,20 +71,23 @@ impl Walk<'_> {
             Expr::Filter(filter) => {
                 self.expressions(&filter.expr);
                 self.arguments(&filter.args);
-                let tried = ENGINE.empty_state().apply_filter(filter.name, &[]);
-                if filter.name != UNTRUSTED
-                    && tried.is_err_and(|error| error.kind() == ErrorKind::UnknownFilter)
-                {
-                    self.problem(line, format!("there is no filter `{}`", filter.name));
+                self.filter_name(filter.name, line);
+                // These take the name of another filter or of a test, in quotes.
+                match (filter.name, &filter.args[..]) {
+                    ("map", [CallArg::Pos(name), ..]) => {
+                        quoted(name).inspect(|name| self.filter_name(name, line));
+                    }
+                    ("select" | "reject", [CallArg::Pos(name), ..])
+                    | ("selectattr" | "rejectattr", [_, CallArg::Pos(name), ..]) => {
+                        quoted(name).inspect(|name| self.test_name(name, line));
+                    }
+                    _ => {}
                 }
             }
             Expr::Test(test) => {
                 self.expression(&test.expr);
                 self.arguments(&test.args);
-                let tried = ENGINE.empty_state().perform_test(test.name, &[]);
-                if tried.is_err_and(|error| error.kind() == ErrorKind::UnknownTest) {
-                    self.problem(line, format!("there is no test `{}`", test.name));
-                }
+                self.test_name(test.name, line);
                 match (test.name, &test.args[..]) {
                     ("eq" | "equalto" | "ne", [CallArg::Pos(other)]) => {
                         self.equality(&test.expr, other);
@@ -98,13 +101,34 @@ impl Walk<'_> {
             Expr::Call(call) => self.call(call),
             Expr::List(list) => self.expressions(&list.items),
             Expr::Tuple(tuple) => self.expressions(&tuple.items),
-            Expr::Map(map) => self.expressions(map.keys.iter().chain(&map.values)),
+            Expr::Map(map) => {
+                self.expressions(map.keys.iter().chain(&map.values));
+                for (key, value) in map.keys.iter().zip(&map.values) {
+                    self.methods.assign(key, value);
+                }
+            }
+        }
+    }
+
+    fn filter_name(&mut self, name: &str, line: u16) {
+        if !is_filter(name) {
+            self.problem(line, format!("there is no filter `{name}`"));
+        }
+    }
+
+    fn test_name(&mut self, name: &str, line: u16) {
+        let tried = ENGINE.empty_state().perform_test(name, &[]);
+        if tried.is_err_and(|error| error.kind() == ErrorKind::UnknownTest) {
+            self.problem(line, format!("there is no test `{name}`"));
         }
     }
 
     pub fn call(&mut self, call: &Call<'_>) {
         self.expression(&call.expr);
         self.arguments(&call.args);
+        if let Expr::GetAttr(method) = &call.expr {
+            self.method(method, method.span().end_line);
+        }
     }
 
     fn arguments(&mut self, arguments: &[CallArg<'_>]) {
@@ -114,6 +138,10 @@ impl Walk<'_> {
             | CallArg::PosSplat(value)
             | CallArg::KwargSplat(value)) = argument;
             self.expression(value);
+            // As in `namespace(row=a_macro)`.
+            if let CallArg::Kwarg(name, _) = argument {
+                self.methods.defined.insert((*name).to_owned());
+            }
         }
     }
 
@@ -205,6 +233,11 @@ impl Walk<'_> {
             });
         }
     }
+}
+
+pub(super) fn is_filter(name: &str) -> bool {
+    let tried = ENGINE.empty_state().apply_filter(name, &[]);
+    name == UNTRUSTED || !tried.is_err_and(|error| error.kind() == ErrorKind::UnknownFilter)
 }
 
 fn is_sum(expression: &Expr<'_>) -> bool {

@@ -16,6 +16,8 @@ pub const COMPARED: &str = "__compared";
 pub const SOUGHT: &str = "__sought";
 /// Around the right side of `in`.
 pub const SEARCHED: &str = "__searched";
+/// Around the right side of `in` where a chain goes on to compare it, as `b` in `a in b == c`.
+pub const SEARCHED_IN_CHAIN: &str = "__searched_in_chain";
 /// Around a value that is indexed, looped over or sliced with a step.
 pub const INDEXED: &str = "__indexed";
 /// Around a value that is indexed by a large constant. It takes that constant.
@@ -45,7 +47,12 @@ pub(super) fn guard(expression: &Expr<'_>, edits: &mut Edits) {
                 }
                 BinOpKind::Add if is_scalar(expression) => {}
                 BinOpKind::Add | BinOpKind::Mul => wrap(expression, COMPUTED, edits),
-                BinOpKind::In => comparison(left, SOUGHT, right, SEARCHED, edits),
+                BinOpKind::In => {
+                    comparison(left, SOUGHT, right, SEARCHED, edits);
+                    if right.as_const().is_some_and(|it| it.as_str().is_some()) {
+                        wrap(right, SEARCHED, edits);
+                    }
+                }
                 BinOpKind::Eq | BinOpKind::Ne if is_small(left) || is_small(right) => {}
                 BinOpKind::Eq
                 | BinOpKind::Ne
@@ -59,17 +66,18 @@ pub(super) fn guard(expression: &Expr<'_>, edits: &mut Edits) {
         Expr::Compare(chain) => {
             wrap(&chain.expr, COMPARED, edits);
             let mut left = &chain.expr;
-            for link in &chain.ops {
+            for (index, link) in chain.ops.iter().enumerate() {
                 let is_search = matches!(link.op, CompareOpKind::In | CompareOpKind::NotIn);
                 if is_search {
                     wrap(left, SOUGHT, edits);
                 }
                 left = &link.expr;
-                wrap(
-                    &link.expr,
-                    if is_search { SEARCHED } else { COMPARED },
-                    edits,
-                );
+                let filter = match is_search {
+                    true if index + 1 == chain.ops.len() => SEARCHED,
+                    true => SEARCHED_IN_CHAIN,
+                    false => COMPARED,
+                };
+                wrap(&link.expr, filter, edits);
             }
         }
         Expr::GetItem(item) => match &item.subscript_expr {

@@ -8,6 +8,7 @@ mod edits;
 mod expressions;
 pub mod guards;
 mod kinds;
+mod methods;
 mod source;
 mod tags;
 mod walk;
@@ -50,7 +51,7 @@ pub struct Input<'a> {
 pub struct Checked {
     /// The main template, and then its partials in the order of their first use.
     pub files: Vec<File>,
-    /// The mistakes, in the order of the text.
+    /// The mistakes in the order of the text, with unknown methods last.
     pub problems: Vec<Problem>,
     /// The supplied names that the template reads.
     pub used: Vec<String>,

@@ -3,7 +3,8 @@
 use std::{ops::Range, sync::Arc};
 
 use mcp_prompt_checks::template::guards::{
-    CAPTURED, COMPARED, COMPUTED, INDEXED, INDEXED_AT, SEARCHED, SLICED, SOUGHT, STORED, TEXT,
+    CAPTURED, COMPARED, COMPUTED, INDEXED, INDEXED_AT, SEARCHED, SEARCHED_IN_CHAIN, SLICED, SOUGHT,
+    STORED, TEXT,
 };
 use minijinja::{
     Environment, Error, State, Value,
@@ -20,11 +21,12 @@ type Guard = fn(&State<'_, '_>, &Value) -> Result<Value, Error>;
 
 /// Each filter takes and gives its value in a tuple of one.
 pub(super) fn add_to(environment: &mut Environment<'_>) {
-    let guards: [(_, Guard); 8] = [
+    let guards: [(_, Guard); 9] = [
         (TEXT, text),
         (COMPARED, compared),
         (SOUGHT, sought),
         (SEARCHED, searched),
+        (SEARCHED_IN_CHAIN, searched_list),
         (INDEXED, indexed),
         (SLICED, sliced),
         (COMPUTED, computed),
@@ -49,8 +51,36 @@ pub(super) fn sought(state: &State<'_, '_>, value: &Value) -> Result<Value, Erro
     budget::charge(state, printed / CLASSIFIED_PER_STEP).map(|()| as_none(value))
 }
 
-/// The engine charges for searching text, and a map is looked up rather than searched.
 pub(super) fn searched(state: &State<'_, '_>, value: &Value) -> Result<Value, Error> {
+    let Some(text) = value.as_str() else {
+        return searched_list(state, value);
+    };
+    budget::charge(state, text.len() / MADE_PER_STEP)?;
+    Ok(Value::from_object(SearchedText(value.clone())))
+}
+
+/// Text that poses as a map, so that `in` asks it for a key. The engine's own search of text would
+/// look for `None` and `True`.
+#[derive(Debug)]
+struct SearchedText(Value);
+
+impl Object for SearchedText {
+    fn get_value(self: &Arc<Self>, sought: &Value) -> Option<Value> {
+        let text = self.0.as_str()?;
+        let is_found = match sought.as_str() {
+            Some(part) => text.contains(part),
+            None if is_none(sought) => true,
+            None if sought.kind() == ValueKind::Bool => {
+                text.contains(&sought.is_true().to_string())
+            }
+            None => text.contains(&sought.to_string()),
+        };
+        is_found.then(Value::default)
+    }
+}
+
+/// The engine charges for searching text, and a map is looked up rather than searched.
+fn searched_list(state: &State<'_, '_>, value: &Value) -> Result<Value, Error> {
     if value.kind() != ValueKind::Seq {
         return Ok(value.clone());
     }

@@ -5,6 +5,7 @@
 
 mod on_lists;
 mod on_text;
+mod text_methods;
 
 use minijinja::{
     Environment, Error, ErrorKind, State, Value, filters, functions, tests,
@@ -228,10 +229,9 @@ fn method(
             .try_for_each(|key| budget::read(state, key).map(drop))?,
         _ => {}
     }
-    let result = match name {
-        // The method is charged as if every character were a match.
-        "replace" if is_text => state.apply_filter(name, &all)?,
-        _ => unknown_method_callback(state, &all[0], name, &all[1..])?,
+    let result = match is_text {
+        true => text_methods::call(state, name, &all)?,
+        false => unknown_method_callback(state, value, name, args)?,
     };
     if name == "count" {
         budget::charge(state, result.as_usize().unwrap_or(0) / 8)?;

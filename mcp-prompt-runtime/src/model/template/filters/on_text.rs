@@ -28,6 +28,7 @@ pub(super) fn prepare(state: &State<'_, '_>, name: &str, args: &mut [Value]) -> 
         *arg = match name {
             "format" => format_argument(state, subject, arg, true)?,
             "replace" if position < 2 => text(state, arg)?,
+            "partition" | "removeprefix" | "removesuffix" | "rpartition" => text(state, arg)?,
             "startswith" | "endswith" if is_none(arg) => text(state, arg)?,
             _ => as_none(arg),
         };
@@ -38,7 +39,10 @@ pub(super) fn prepare(state: &State<'_, '_>, name: &str, args: &mut [Value]) -> 
     let added = match name {
         "indent" => count(args, 1, "width").unwrap_or(4).saturating_mul(lines()),
         "lines" | "splitlines" => return allow_pieces(state, lines()),
-        "split" => {
+        "zfill" => count(args, 1, "width")
+            .unwrap_or(0)
+            .saturating_sub(subject.len()),
+        "split" | "rsplit" => {
             let most = count(args, 2, "maxsplit").unwrap_or(usize::MAX);
             let most = most.min(budget::largest(state) / size_of::<Value>() + 1);
             let pieces = match argument(args, 1, "sep").as_ref().and_then(Value::as_str) {
