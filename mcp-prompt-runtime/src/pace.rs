@@ -40,8 +40,8 @@ pub(crate) enum Place {
 #[derive(Default)]
 pub(crate) struct Pace {
     score: AtomicI32,
-    /// Its runs that are on other threads now, even those that nobody waits for any more.
-    on_pool: AtomicU32,
+    /// Its runs that are going on, even those that nobody waits for any more.
+    running: AtomicU32,
     /// For an async function: whether its last run had to wait for something.
     waited: AtomicBool,
     /// For its runs on other threads.
@@ -57,36 +57,29 @@ impl Pace {
         }
     }
 
-    pub(crate) fn record(&self, time: Duration, has_succeeded: bool) {
+    /// Counts a run as going on, until [`end`](Self::end).
+    pub(crate) fn begin(&self) {
+        self.running.fetch_add(1, Relaxed);
+    }
+
+    pub(crate) fn end(&self, time: Duration, has_succeeded: bool) {
+        self.running.fetch_sub(1, Relaxed);
         self.change(|score| match time {
             _ if time >= SLOW => SLOW_FOR_GOOD,
             _ if time >= QUICK => (score.min(0) - PENALTY).max(2 * DOUBTED),
             // A failure, as for a bad argument, may have come before the slow part.
             _ if !has_succeeded => score,
             // The run that raised the doubt may still be going on.
-            _ if score <= DOUBTED && self.is_on_pool() => score,
+            _ if score <= DOUBTED && self.is_running() => score,
             _ => (score + 1).min(PROVEN),
         });
     }
 
-    pub(crate) fn is_on_pool(&self) -> bool {
-        self.on_pool.load(Relaxed) > 0
+    pub(crate) fn is_running(&self) -> bool {
+        self.running.load(Relaxed) > 0
     }
 
-    /// Counts `work` as a run on the pool until it returns or panics.
-    pub(crate) fn count_on_pool<T>(&self, work: impl FnOnce() -> T) -> T {
-        struct Counted<'a>(&'a AtomicU32);
-        impl Drop for Counted<'_> {
-            fn drop(&mut self) {
-                self.0.fetch_sub(1, Relaxed);
-            }
-        }
-        self.on_pool.fetch_add(1, Relaxed);
-        let _counted = Counted(&self.on_pool);
-        work()
-    }
-
-    /// Notes that a trial is taking long, before it is known how long.
+    /// Notes that a run is taking long, before it is known how long.
     pub(crate) fn doubt(&self) {
         self.change(|score| score.min(DOUBTED));
     }

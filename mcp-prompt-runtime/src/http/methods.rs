@@ -37,7 +37,7 @@ pub(super) async fn post(
         .map_err(|error| Refusal::of(&error, id::find(&message).as_deref()))?;
 
     let mut out = Buffer::new();
-    let answered = Exchange::answer(server, &mut transport, &message, &mut out);
+    let answered = Exchange::answer(server, &mut transport, &message, &mut out).await;
     drop(message);
     let queue = transport.channel.map(|(_, queue)| queue);
     let mut response = match answered {

@@ -11,7 +11,7 @@ use crate::{
 };
 
 impl Exchange<'_> {
-    pub(super) fn batch(&mut self, text: &str, out: &mut Vec<u8>) -> Reply {
+    pub(super) async fn batch(&mut self, text: &str, out: &mut Vec<u8>) -> Reply {
         let mended = json::mend_surrogates(text);
         let messages = match self.batched_messages(mended.as_deref().unwrap_or(text)) {
             Ok(messages) => messages,
@@ -24,7 +24,7 @@ impl Exchange<'_> {
         let mut pending = Vec::new();
         for message in messages {
             let mut reply = Buffer::new();
-            match self.single(message, &mut reply, true) {
+            match self.single(message, &mut reply, true).await {
                 Reply::None => {}
                 Reply::Written(_) => replies.add(&reply),
                 Reply::Later(later) => pending.push(later.future),

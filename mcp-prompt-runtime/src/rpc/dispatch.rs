@@ -1,6 +1,6 @@
 //! From one message to the method that answers it.
 
-use tracing::Span;
+use tracing::{Instrument, Span};
 
 use super::{Reply, RpcError, Transport, methods, reply::Replier};
 use crate::{
@@ -25,7 +25,9 @@ pub(crate) struct Exchange<'a> {
 
 impl<'a> Exchange<'a> {
     /// Answers a message or a batch. A reply that is ready is appended to `out`.
-    pub(crate) fn answer(
+    ///
+    /// It waits for nothing but a plain function's run on a relay, which is cut short if it stalls.
+    pub(crate) async fn answer(
         server: &'a Server,
         transport: &'a mut dyn Transport,
         message: &[u8],
@@ -38,8 +40,8 @@ impl<'a> Exchange<'a> {
             bytes,
         };
         match simdutf8::basic::from_utf8(message) {
-            Ok(text) if text.starts_with('[') => exchange.batch(text, out),
-            Ok(text) => exchange.single(text, out, false),
+            Ok(text) if text.starts_with('[') => Box::pin(exchange.batch(text, out)).await,
+            Ok(text) => exchange.single(text, out, false).await,
             Err(_) => {
                 let error = RpcError::parse("The message is not UTF-8.");
                 Reply::Written(error.write(id::find(message).as_deref(), out))
@@ -47,11 +49,16 @@ impl<'a> Exchange<'a> {
         }
     }
 
-    pub(super) fn single(&mut self, text: &str, out: &mut Vec<u8>, is_batched: bool) -> Reply {
+    pub(super) async fn single(
+        &mut self,
+        text: &str,
+        out: &mut Vec<u8>,
+        is_batched: bool,
+    ) -> Reply {
         let mut message = Message::default();
         if let Err(error) = message.read(text, self.server.limits().arguments) {
             return match mended(text) {
-                Some(mended) => self.single(&mended, out, is_batched),
+                Some(mended) => Box::pin(self.single(&mended, out, is_batched)).await,
                 None => {
                     let id = id::find(text.as_bytes());
                     Reply::Written(RpcError::not_json(&error).write(id.as_deref(), out))
@@ -62,7 +69,7 @@ impl<'a> Exchange<'a> {
             (None, Some(result), id) => self.response(id, result),
             (.., None) => check_envelope(&message).and_then(|()| self.notification(&message)),
             (.., Some(id)) => match check_envelope(&message) {
-                Ok(()) => return self.request(id, &mut message, out, is_batched),
+                Ok(()) => return self.request(id, &mut message, out, is_batched).await,
                 Err(error) => {
                     let id = Some(id).filter(|id| id::is_echoable(id));
                     return Reply::Written(error.write(id, out));
@@ -76,7 +83,7 @@ impl<'a> Exchange<'a> {
     }
 
     /// Answers a request within its span.
-    fn request(
+    async fn request(
         &mut self,
         id: &str,
         message: &mut Message<'_>,
@@ -87,13 +94,16 @@ impl<'a> Exchange<'a> {
         let target = params.name.as_deref().or(params.ref_name.as_deref());
         let span = trace::request_span(message.method(), target);
         trace::join_caller(&span, |name| self.trace_field(params, name));
-        let _entered = span.enter();
-        let replied = self.client_of(message, is_batched).and_then(|client| {
-            describe(&span, id, client.revision);
-            let replier = Replier::new(self.server, id, client.revision, &span);
-            let method = message.method.as_deref().unwrap_or_default();
-            self.call(method, &mut message.params, client, &replier, out)
-        });
+        let replied = match self.client_of(message, is_batched) {
+            Ok(client) => {
+                describe(&span, id, client.revision);
+                let replier = Replier::new(self.server, id, client.revision, &span);
+                let method = message.method.as_deref().unwrap_or_default();
+                let call = self.call(method, &mut message.params, client, &replier, out);
+                call.instrument(span.clone()).await
+            }
+            Err(error) => Err(error),
+        };
         match replied {
             Ok(Reply::Later(later)) => Reply::Later(match self.transport.session() {
                 Some(session) => session.cancellable(id, later),
@@ -108,7 +118,7 @@ impl<'a> Exchange<'a> {
     }
 
     /// The table of methods.
-    fn call(
+    async fn call(
         &mut self,
         method: &str,
         params: &mut Params<'_>,
@@ -123,18 +133,24 @@ impl<'a> Exchange<'a> {
             None => Ok(params),
         };
         match (method, client.revision.is_stateless()) {
-            ("prompts/get", _) => return self.get(Listing::Prompts, params?, client, replier, out),
-            ("tools/call", _) if server.has_tools() => {
-                return self.get(Listing::Tools, params?, client, replier, out);
+            ("prompts/get", _) => {
+                return self
+                    .get(Listing::Prompts, params?, client, replier, out)
+                    .await;
             }
-            ("completion/complete", _) => return self.complete(params?, replier, out),
+            ("tools/call", _) if server.has_tools() => {
+                return self
+                    .get(Listing::Tools, params?, client, replier, out)
+                    .await;
+            }
+            ("completion/complete", _) => return self.complete(params?, replier, out).await,
             ("subscriptions/listen", true) => return self.listen(params?, replier),
             ("prompts/list", _) => methods::list(server, Listing::Prompts, params?, envelope, out)?,
             ("tools/list", _) if server.has_tools() => {
                 methods::list(server, Listing::Tools, params?, envelope, out)?;
             }
             _ if self.is_skill_method(method, client.revision) => {
-                return self.skill_method(method, params?, replier, out);
+                return self.skill_method(method, params?, replier, out).await;
             }
             ("server/discover", true) => methods::discover(server, envelope, out),
             ("initialize", false) => self.initialize(params?, client, envelope, out)?,

@@ -23,7 +23,7 @@ pub(super) fn start_unattended(mut request: GetRequest) -> StartedGet {
 }
 
 impl Exchange<'_> {
-    pub(super) fn get(
+    pub(super) async fn get(
         &mut self,
         listing: Listing,
         params: &mut Params<'_>,
@@ -34,7 +34,7 @@ impl Exchange<'_> {
         let mut values = params.arguments.take().unwrap_or_default();
         values.is_tool_call = listing == Listing::Tools;
         let name = required(params.name.as_deref(), "name")?;
-        let mut request = self.server.request_with(listing, name, values);
+        let mut request = self.server.request_with(listing, name, values.into());
         if let Some(traceparent) = self.traceparent(params) {
             request = request.traceparent(traceparent);
         }
@@ -48,10 +48,11 @@ impl Exchange<'_> {
             .filter(|token| id::is_valid(token));
         let Some((token, outbox)) = token.and_then(|token| Some((token, self.transport.outbox()?)))
         else {
-            return Ok(replier.now_or_later(out, self.start(request, client, params)?, write));
+            let work = self.start(request, client, params)?.after_jobs().await;
+            return Ok(replier.now_or_later(out, work, write));
         };
         let (request, reports) = request.paced_progress();
-        let work = self.start(request, client, params)?;
+        let work = self.start(request, client, params)?.after_jobs().await;
         let is_rendered = matches!(work, Started::Done(_));
         if is_rendered && !reports.has_unsent() {
             return Ok(replier.now_or_later(out, work, write));

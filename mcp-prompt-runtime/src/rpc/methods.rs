@@ -58,7 +58,7 @@ impl Exchange<'_> {
         Ok(())
     }
 
-    pub(super) fn complete(
+    pub(super) async fn complete(
         &mut self,
         params: &mut Params<'_>,
         replier: &Replier<'_>,
@@ -82,15 +82,14 @@ impl Exchange<'_> {
         let work = self
             .server
             .completion(prompt, (argument, typed), others, traceparent);
-        Ok(
-            replier.now_or_later(out, Started::new(work, false), |replier, out, completed| {
-                match completed {
-                    Ok(completion) => replier.envelope.completion(out, &completion),
-                    Err(error) => return replier.error(out, error),
-                }
-                Status::Ok
-            }),
-        )
+        let work = Started::new(work, false).after_jobs().await;
+        Ok(replier.now_or_later(out, work, |replier, out, completed| {
+            match completed {
+                Ok(completion) => replier.envelope.completion(out, &completion),
+                Err(error) => return replier.error(out, error),
+            }
+            Status::Ok
+        }))
     }
 }
 

@@ -11,8 +11,8 @@ impl Exchange<'_> {
         false
     }
 
-    pub(super) fn skill_method(
-        &self,
+    pub(super) async fn skill_method(
+        &mut self,
         _: &str,
         _: &Params<'_>,
         replier: &Replier<'_>,

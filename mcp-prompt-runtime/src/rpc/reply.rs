@@ -8,7 +8,7 @@ use super::RpcError;
 use crate::{
     buffer::Buffer,
     model::arguments::BoxFuture,
-    server::Server,
+    server::{Server, relay},
     wire::{Revision, envelope::Envelope},
 };
 
@@ -57,15 +57,33 @@ impl<T> Started<T> {
         work: impl Future<Output = T> + Send + 'static,
         is_likely_to_wait: bool,
     ) -> Self {
-        let mut work = Box::pin(work);
+        let work = Box::pin(work);
         // From a transport's own thread, each timer or socket that it touched would wake a worker.
         if is_likely_to_wait {
             return Self::Waiting(work);
         }
+        Self::polled(work)
+    }
+
+    #[inline]
+    fn polled(mut work: BoxFuture<'static, T>) -> Self {
         // Whoever takes a `Later` polls it again at once, with a real waker.
         match work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(output) => Self::Done(output),
             Poll::Pending => Self::Waiting(work),
+        }
+    }
+
+    /// Lets a [`relay`] run the plain function that the work waits for, and polls it again.
+    pub(super) async fn after_jobs(mut self) -> Self {
+        loop {
+            self = match self {
+                Self::Waiting(work) if relay::has_job() => {
+                    relay::give_way().await;
+                    Self::polled(work)
+                }
+                started => return started,
+            };
         }
     }
 

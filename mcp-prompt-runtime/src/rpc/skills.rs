@@ -30,8 +30,8 @@ impl Exchange<'_> {
         is_known && self.server.offers_skills()
     }
 
-    pub(super) fn skill_method(
-        &self,
+    pub(super) async fn skill_method(
+        &mut self,
         method: &str,
         params: &Params<'_>,
         replier: &Replier<'_>,
@@ -43,15 +43,14 @@ impl Exchange<'_> {
             return Ok(Reply::OK);
         }
         let work = (self.server).start_read(required(uri, "uri")?, self.traceparent(params));
-        Ok(
-            replier.now_or_later(out, Started::new(work, false), |replier, out, read| {
-                match read {
-                    Ok(content) => replier.envelope.resource(out, &content, UNCACHED),
-                    Err(error) => return replier.error(out, error),
-                }
-                Status::Ok
-            }),
-        )
+        let work = Started::new(work, false).after_jobs().await;
+        Ok(replier.now_or_later(out, work, |replier, out, read| {
+            match read {
+                Ok(content) => replier.envelope.resource(out, &content, UNCACHED),
+                Err(error) => return replier.error(out, error),
+            }
+            Status::Ok
+        }))
     }
 }
 

@@ -95,7 +95,7 @@ impl Server {
                 let run = PlainRun {
                     prompt: &prompt,
                     hook: Some(index),
-                    values: &others,
+                    values: &others.into(),
                     context: &context,
                     limit,
                 };

@@ -1,5 +1,7 @@
 //! Choosing the host that a request is fitted to.
 
+use std::sync::Arc;
+
 use super::{CallError, ErrorKind, GetRequest, Outcome, ServerBuilder, checks::check_sizes};
 use crate::{
     hosts::{Fit, Host, Refusal},
@@ -68,7 +70,7 @@ impl super::Server {
 pub(super) struct FittedRound {
     fit: Fit,
     /// The values as they were sent, while the prompt runs with others.
-    sent: Option<Values>,
+    sent: Option<Arc<Values>>,
 }
 
 impl GetRequest {
@@ -104,7 +106,7 @@ impl GetRequest {
             check_sizes(self.values.len(), self.values.iter(), self.server.limits()).is_ok();
         let sent = values
             .filter(|_| is_within_limits)
-            .map(|values| std::mem::replace(&mut self.values, values));
+            .map(|values| std::mem::replace(&mut self.values, values.into()));
         Some(Box::new(FittedRound { fit, sent }))
     }
 

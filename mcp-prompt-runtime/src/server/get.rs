@@ -39,7 +39,8 @@ pub struct GetRequest {
     /// it is audited like any other.
     pub(super) prompt: Result<Arc<Prompt>, CallError>,
     pub(super) listing: Listing,
-    pub(super) values: Values,
+    /// Shared with the thread that runs a plain function.
+    pub(super) values: Arc<Values>,
     pub(super) client: Option<Client>,
     pub(super) span: Span,
     pub(super) traceparent: Option<Arc<str>>,
@@ -106,18 +107,23 @@ impl Server {
         name: &str,
         arguments: A,
     ) -> impl Future<Output = Result<Rendered, CallError>> + Send + use<A> {
-        let request = self.request_with(Listing::Prompts, name, values_of(arguments));
+        let request = self.request_with(Listing::Prompts, name, values_of(arguments).into());
         request.in_own_span(name).render()
     }
 
     /// Starts a request that can also report progress and answer questions.
     pub fn request(&self, name: &str) -> GetRequest {
-        let request = self.request_with(Listing::Prompts, name, Values::default());
+        let request = self.request_with(Listing::Prompts, name, Arc::default());
         request.in_own_span(name)
     }
 
     /// Starts a request without opening a span; the dispatcher has opened one.
-    pub(crate) fn request_with(&self, listing: Listing, name: &str, values: Values) -> GetRequest {
+    pub(crate) fn request_with(
+        &self,
+        listing: Listing,
+        name: &str,
+        values: Arc<Values>,
+    ) -> GetRequest {
         // A model can call a tool in a loop, while a person picks each prompt.
         let admitted = match listing {
             Listing::Tools => self.check_rate(&self.shared.tool_rate),
@@ -129,12 +135,7 @@ impl Server {
 
     /// Skips only the visibility check, so that `check` and `lock` cover every prompt.
     pub(crate) fn request_even_if_hidden(&self, prompt: &Arc<Prompt>) -> GetRequest {
-        let request = GetRequest::new(
-            self,
-            Ok(prompt.clone()),
-            Listing::Prompts,
-            Values::default(),
-        );
+        let request = GetRequest::new(self, Ok(prompt.clone()), Listing::Prompts, Arc::default());
         request.in_own_span(prompt.name())
     }
 }
@@ -144,7 +145,7 @@ impl GetRequest {
         server: &Server,
         prompt: Result<Arc<Prompt>, CallError>,
         listing: Listing,
-        values: Values,
+        values: Arc<Values>,
     ) -> Self {
         Self {
             server: server.clone(),
@@ -164,8 +165,9 @@ impl GetRequest {
         mut self,
         arguments: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
     ) -> Self {
+        let values = Arc::make_mut(&mut self.values);
         for (name, value) in arguments {
-            self.values.push(name.as_ref(), value.as_ref());
+            values.push(name.as_ref(), value.as_ref());
         }
         self
     }

@@ -18,11 +18,12 @@ pub(crate) mod load;
 #[cfg(feature = "opentelemetry")]
 mod otel;
 mod paced_progress;
-pub(crate) mod plain;
+mod plain;
 #[cfg(feature = "files")]
 pub(crate) mod polling;
 pub(crate) mod pool;
 pub(crate) mod rate;
+pub(crate) mod relay;
 #[cfg(feature = "input")]
 mod request_state;
 #[cfg_attr(not(feature = "input"), path = "no_rounds.rs")]
@@ -35,6 +36,7 @@ pub(crate) mod trace;
 mod visibility;
 #[cfg(feature = "templates")]
 mod watch_templates;
+mod watchdog;
 
 use std::{
     fmt,

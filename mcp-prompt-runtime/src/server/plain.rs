@@ -2,57 +2,79 @@
 
 use std::{sync::Arc, time::Duration};
 
-use tokio::{
-    runtime::{Handle, RuntimeFlavor},
-    time::Instant,
-};
+use tokio::{runtime::Handle, sync::oneshot, time::Instant};
 use tracing::{Dispatch, Span, dispatcher};
 
 use super::{
     contain::{self, Interrupted},
-    pool::{BACKGROUND, TRIALS},
+    pool::{BACKGROUND, TRIALS, as_if_inline},
+    relay,
+    watchdog::{self, STALL_TIME, Watch},
 };
 use crate::{
-    model::{arguments::Values, context::Context, error::PromptError, prompt::Prompt},
-    pace::Place,
+    model::{
+        arguments::Values,
+        context::{Context, Peer},
+        error::PromptError,
+        prompt::Prompt,
+    },
+    pace::{Pace, Place},
 };
 
-/// How long the caller's thread waits for a trial run before it goes on with other requests.
-const TRIAL_TIME: Duration = Duration::from_millis(20);
+/// What a function gave, unless it was interrupted.
+type Ended<T> = Result<Result<T, PromptError>, Interrupted>;
+
+/// A prompt's function or a hook.
+pub(super) trait Function<T>:
+    FnOnce(&Prompt, &Values, &Context) -> Result<T, PromptError> + Send + 'static
+{
+}
+
+impl<T, F> Function<T> for F where
+    F: FnOnce(&Prompt, &Values, &Context) -> Result<T, PromptError> + Send + 'static
+{
+}
 
 /// One run of a plain function, with all that it reads.
 pub(super) struct PlainRun<'a> {
     pub(super) prompt: &'a Arc<Prompt>,
     /// The position of the argument whose hook this is, or `None` for the prompt's own function.
     pub(super) hook: Option<usize>,
-    pub(super) values: &'a Values,
+    pub(super) values: &'a Arc<Values>,
     pub(super) context: &'a Context,
     pub(super) limit: Duration,
 }
 
 impl PlainRun<'_> {
-    /// Runs `function` where its earlier runs allow; see [`crate::pace`].
+    /// Runs `function` where its thread and its earlier runs allow; see [`crate::pace`].
     pub(super) async fn run<T: Send + 'static>(
         &self,
         size_of: fn(&T) -> usize,
-        function: impl FnOnce(&Prompt, &Values, &Context) -> Result<T, PromptError> + Send + 'static,
-    ) -> Result<Result<T, PromptError>, Interrupted> {
+        function: impl Function<T>,
+    ) -> Ended<T> {
         let place = match self.is_always_on_pool() {
             true => Place::Background,
-            false => self.prompt.pace(self.hook).place(),
+            false => self.pace().place(),
         };
+        if place != Place::Background && self.may_use_relay() {
+            return self.on_relay(function).await;
+        }
         // Outside a runtime there is no timer, and no other request to hold up.
-        if place != Place::Inline
-            && let Ok(host) = Handle::try_current()
+        let Ok(host) = Handle::try_current() else {
+            return self.call(function);
+        };
+        if place == Place::Inline
+            && !relay::is_polling()
+            && let Some(_watch) = self.watch_inline(&host)
         {
-            let work = self.on_pool(place, host, size_of, function);
-            return Box::pin(contain::within(self.limit, work)).await?;
+            return self.call(function);
         }
-        let work = || function(self.prompt, self.values, self.context);
-        match timed(self.prompt, self.hook, work)? {
-            (_, time) if time > self.limit => Err(Interrupted::Deadline(self.limit)),
-            (output, _) => Ok(output),
-        }
+        let work = self.on_pool(place, host, size_of, function);
+        Box::pin(contain::within(self.limit, work)).await?
+    }
+
+    fn pace(&self) -> &Pace {
+        self.prompt.pace(self.hook)
     }
 
     /// A `timeout` of its own could not be kept inline.
@@ -60,76 +82,104 @@ impl PlainRun<'_> {
         self.hook.is_none() && (self.prompt.is_blocking() || self.prompt.about.timeout.is_some())
     }
 
+    /// Only for the stream's own request: whoever calls in process may never give way.
+    fn may_use_relay(&self) -> bool {
+        let is_of_stream = matches!(self.context.caller.peer, Peer::Stream(_));
+        is_of_stream && relay::is_polling() && !relay::has_job()
+    }
+
+    /// Calls the function on this thread, and adds the run to its record.
+    fn call<T>(&self, function: impl Function<T>) -> Ended<T> {
+        let began = Instant::now();
+        self.pace().begin();
+        let ended = contain::call(|| function(self.prompt, self.values, self.context));
+        let time = began.elapsed();
+        self.pace().end(time, matches!(ended, Ok(Ok(_))));
+        match ended? {
+            _ if time > self.limit => Err(Interrupted::Deadline(self.limit)),
+            output => Ok(output),
+        }
+    }
+
+    /// The same call, to be made later or on another thread.
+    fn job<T, F: Function<T>>(&self, function: F) -> impl FnOnce() -> Ended<T> + Send + use<T, F> {
+        let (prompt, values) = (self.prompt.clone(), self.values.clone());
+        let (context, span) = (self.context.clone(), Span::current());
+        let (hook, limit) = (self.hook, self.limit);
+        move || {
+            let run = PlainRun {
+                prompt: &prompt,
+                hook,
+                values: &values,
+                context: &context,
+                limit,
+            };
+            span.in_scope(|| run.call(function))
+        }
+    }
+
+    async fn on_relay<T: 'static>(&self, function: impl Function<T>) -> Ended<T> {
+        let (job, (deliver, mut output)) = (self.job(function), oneshot::channel());
+        relay::leave(move || drop(deliver.send(job())));
+        relay::give_way().await;
+        if let Ok(ended) = output.try_recv() {
+            return ended;
+        }
+        self.pace().doubt();
+        let rest = self.limit.saturating_sub(STALL_TIME);
+        match Box::pin(tokio::time::timeout(rest, output)).await {
+            Ok(ended) => ended.unwrap_or(Err(Interrupted::Panic)),
+            Err(_) => Err(Interrupted::Deadline(self.limit)),
+        }
+    }
+
+    /// Puts a run on one of the runtime's threads under watch. No other thread can take that one's
+    /// place, so this is `None` unless the server is busy enough to gain, and a worker stays free.
+    fn watch_inline(&self, host: &Handle) -> Option<Watch> {
+        let most = match host.metrics().num_workers() {
+            1 => usize::MAX,
+            workers => workers - 1,
+        };
+        let (prompt, hook, host) = (self.prompt.clone(), self.hook, host.clone());
+        watchdog::watch_if_busy(most, move || {
+            prompt.pace(hook).doubt();
+            // Wakes a worker, since idle ones may have left the sockets to the one that stalled.
+            host.spawn(async {});
+        })
+    }
+
     async fn on_pool<T: Send + 'static>(
         &self,
         place: Place,
         host: Handle,
         size_of: fn(&T) -> usize,
-        function: impl FnOnce(&Prompt, &Values, &Context) -> Result<T, PromptError> + Send + 'static,
-    ) -> Result<Result<T, PromptError>, Interrupted> {
-        let _run = self.prompt.pace(self.hook).throttle.admit().await;
-        let (prompt, hook) = (self.prompt.clone(), self.hook);
-        let (values, context) = (self.values.clone(), self.context.clone());
-        let (dispatch, span) = (dispatcher::get_default(Dispatch::clone), Span::current());
+        function: impl Function<T>,
+    ) -> Ended<T> {
+        let _run = self.pace().throttle.admit().await;
+        let (prompt, hook, job) = (self.prompt.clone(), self.hook, self.job(function));
+        let dispatch = dispatcher::get_default(Dispatch::clone);
         let work = move || {
-            let call = || function(&prompt, &values, &context);
-            let work = || timed(&prompt, hook, || prompt.pace(hook).count_on_pool(call));
-            let traced = || dispatcher::with_default(&dispatch, || span.in_scope(work));
+            let traced = || dispatcher::with_default(&dispatch, job);
             let _host = host.enter();
             let ended = match hook.is_none() && prompt.is_blocking() {
                 true => traced(),
-                false => as_if_inline(&host, traced),
+                false => as_if_inline(&host, async { traced() }),
             };
-            ended.inspect(|(output, _)| {
-                prompt
-                    .pace(hook)
-                    .throttle
-                    .record(output.as_ref().map_or(0, size_of))
-            })
+            let throttle = &prompt.pace(hook).throttle;
+            ended.inspect(|output| throttle.record(output.as_ref().map_or(0, size_of)))
         };
-        let pool = match place {
-            Place::Trial => &TRIALS,
-            // Stuck functions must not stop one that merely takes a few milliseconds.
-            _ if BACKGROUND.is_full()
-                && !self.is_always_on_pool()
-                && !self.prompt.pace(hook).is_on_pool() =>
-            {
-                &TRIALS
-            }
-            _ => &BACKGROUND,
+        // Stuck functions must not stop one that merely takes a few milliseconds.
+        let is_spared =
+            || BACKGROUND.is_full() && !self.is_always_on_pool() && !self.pace().is_running();
+        let is_trial = place != Place::Background;
+        let pool = match is_trial || is_spared() {
+            true => &TRIALS,
+            false => &BACKGROUND,
         };
         let mut job = pool.start(work);
-        if place == Place::Trial && !job.ends_within(TRIAL_TIME) {
-            self.prompt.pace(hook).doubt();
+        if is_trial && !job.ends_within(STALL_TIME) {
+            self.pace().doubt();
         }
-        let (output, _) = job.output().await??;
-        Ok(output)
-    }
-}
-
-/// Adds the run to the function's record.
-fn timed<T>(
-    prompt: &Prompt,
-    hook: Option<usize>,
-    work: impl FnOnce() -> Result<T, PromptError>,
-) -> Result<(Result<T, PromptError>, Duration), Interrupted> {
-    let began = Instant::now();
-    let ended = contain::call(work);
-    let time = began.elapsed();
-    prompt.pace(hook).record(time, matches!(ended, Ok(Ok(_))));
-    Ok((ended?, time))
-}
-
-/// Runs `work` as async code of the host's runtime would, so that tokio refuses on the pool
-/// exactly what it refuses inline, such as a nested `block_on`.
-fn as_if_inline<T>(host: &Handle, work: impl FnOnce() -> T) -> T {
-    let work = async {
-        let _host = host.enter();
-        work()
-    };
-    match host.runtime_flavor() {
-        // `Handle::block_on` would allow `block_in_place`, which this flavour's own thread does not.
-        RuntimeFlavor::CurrentThread => TRIALS.runtime.block_on(work),
-        _ => host.block_on(work),
+        job.output().await?
     }
 }

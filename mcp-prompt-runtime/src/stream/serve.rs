@@ -159,7 +159,7 @@ pub(super) async fn read_requests(
             if !is_idle() {
                 backlog.until_within_limit().await;
             }
-            match Exchange::answer(server, &mut peer, message, &mut out) {
+            match Exchange::answer(server, &mut peer, message, &mut out).await {
                 Reply::None => {}
                 Reply::Written(_) => out.push(b'\n'),
                 // The result is made already, so it is sent before more is read. As tasks, such

@@ -17,10 +17,9 @@ use std::{
 
 use tokio::{
     io::{AsyncRead, ReadBuf},
-    runtime::Handle,
     sync::{Mutex, oneshot},
 };
-use tracing::{Instrument, instrument::WithSubscriber};
+use tracing::Instrument;
 
 use super::{
     output::{Output, write_queued},
@@ -31,7 +30,7 @@ use super::{
 use crate::{
     error::Error,
     log,
-    server::{Server, contain, pool},
+    server::{Server, contain, pool, relay},
 };
 
 #[cfg(feature = "stdio")]
@@ -80,14 +79,11 @@ impl Server {
     }
 }
 
-/// The thread is detached, so that one stuck in a read never holds up the process's exit.
 fn on_own_thread(
     work: impl Future<Output = io::Result<()>> + Send + 'static,
 ) -> io::Result<impl Future<Output = io::Result<()>>> {
-    let (runtime, (sender, result)) = (Handle::current(), oneshot::channel());
-    let work = work.in_current_span().with_current_subscriber();
-    let thread = std::thread::Builder::new().name("mcp-stdin".to_owned());
-    thread.spawn(move || sender.send(runtime.block_on(work)))?;
+    let (sender, result) = oneshot::channel();
+    relay::spawn(async { drop(sender.send(work.await)) }.in_current_span())?;
     Ok(async { result.await.map_err(io::Error::other)? })
 }
 

@@ -6,7 +6,7 @@ use super::absent;
 use crate::{
     buffer,
     model::{
-        arguments::{BoxFuture, Values},
+        arguments::BoxFuture,
         content::{Blob, Body, Content, Rendered},
         error::PromptError,
         prompt::{
@@ -44,7 +44,7 @@ impl Server {
             Some((function, None)) => (Ok(function.clone()), Some((function, uri.to_owned()))),
             None => (Err(absent("resource")), None),
         };
-        let mut request = GetRequest::new(self, prompt, Listing::Resources, Values::default());
+        let mut request = GetRequest::new(self, prompt, Listing::Resources, Arc::default());
         if let Some(traceparent) = traceparent {
             request = request.traceparent(traceparent);
         }

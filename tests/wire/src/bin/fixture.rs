@@ -20,10 +20,18 @@ fn reads_a_file() -> io::Result<&'static str> {
     std::fs::File::open(std::env::current_exe()?).map(|_| "read")
 }
 
-#[prompt]
-fn sleeps(millis: u64) -> &'static str {
+fn sleep(millis: u64) -> &'static str {
     std::thread::sleep(Duration::from_millis(millis));
     "slept"
+}
+
+#[prompt]
+fn sleeps(
+    context: Context,
+    #[arg(complete = [sleep(typed.parse().unwrap_or(0))])] millis: u64,
+) -> &'static str {
+    context.progress((0, millis));
+    sleep(millis)
 }
 
 #[prompt]
@@ -74,6 +82,8 @@ fn main() -> Result<(), Error> {
     let millis = |name| setting(name).map(|millis| Duration::from_millis(millis as u64));
     let builder = builder().completions_per_second(u32::MAX).limits(|limits| {
         limits.http_read_time = millis("http_read_time").unwrap_or(limits.http_read_time);
+        limits.render_time = millis("run_time").unwrap_or(limits.render_time);
+        limits.completion_time = millis("run_time").unwrap_or(limits.completion_time);
         limits.bytes_in_flight = setting("bytes_in_flight").unwrap_or(limits.bytes_in_flight);
         limits.message_bytes = setting("message_bytes").unwrap_or(limits.message_bytes);
     });

@@ -11,6 +11,7 @@
 mod clients;
 mod deadlines;
 mod in_flight;
+mod late_stalls;
 mod open_questions;
 mod plain_functions;
 mod shares;
