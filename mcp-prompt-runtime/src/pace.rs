@@ -4,9 +4,7 @@
 //! request meanwhile. So a plain function has to earn it.
 
 use std::{
-    future::poll_fn,
-    pin::Pin,
-    sync::atomic::{AtomicBool, AtomicI32, AtomicU32, Ordering::Relaxed},
+    sync::atomic::{AtomicI32, AtomicU32, Ordering::Relaxed},
     time::Duration,
 };
 
@@ -42,8 +40,6 @@ pub(crate) struct Pace {
     score: AtomicI32,
     /// Its runs that are going on, even those that nobody waits for any more.
     running: AtomicU32,
-    /// For an async function: whether its last run had to wait for something.
-    waited: AtomicBool,
     /// For its runs on other threads.
     pub(crate) throttle: Throttle,
 }
@@ -82,24 +78,6 @@ impl Pace {
     /// Notes that a run is taking long, before it is known how long.
     pub(crate) fn doubt(&self) {
         self.change(|score| score.min(DOUBTED));
-    }
-
-    pub(crate) fn waited(&self) -> bool {
-        self.waited.load(Relaxed)
-    }
-
-    /// Runs an async function, and notes whether it had to wait.
-    pub(crate) async fn observe<F: Future + Unpin>(&self, mut work: F) -> F::Output {
-        let mut waited = false;
-        poll_fn(|cx| {
-            let polled = Pin::new(&mut work).poll(cx);
-            waited |= polled.is_pending();
-            if waited != self.waited() {
-                self.waited.store(waited, Relaxed);
-            }
-            polled
-        })
-        .await
     }
 
     fn change(&self, next: impl Fn(i32) -> i32) {

@@ -1,5 +1,7 @@
 //! From one message to the method that answers it.
 
+use std::pin::pin;
+
 use tracing::{Instrument, Span};
 
 use super::{Reply, RpcError, Transport, methods, reply::Replier};
@@ -99,7 +101,7 @@ impl<'a> Exchange<'a> {
                 describe(&span, id, client.revision);
                 let replier = Replier::new(self.server, id, client.revision, &span);
                 let method = message.method.as_deref().unwrap_or_default();
-                let call = self.call(method, &mut message.params, client, &replier, out);
+                let call = pin!(self.call(method, &mut message.params, client, &replier, out));
                 call.instrument(span.clone()).await
             }
             Err(error) => Err(error),

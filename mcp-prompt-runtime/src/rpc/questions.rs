@@ -55,12 +55,11 @@ impl Exchange<'_> {
                 outbox,
                 bytes,
             };
-            let is_likely_to_wait = request.is_likely_to_wait();
             let conversation = async move {
                 let rendered = request.run_asking(|questions| asker.ask(questions)).await;
                 rendered.map(Outcome::Rendered)
             };
-            return Ok(Started::new(conversation, is_likely_to_wait));
+            return Ok(Started::new(conversation));
         }
         Ok(start_unattended(
             request.supporting(InputSupport::default()),

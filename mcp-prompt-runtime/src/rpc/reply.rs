@@ -53,16 +53,8 @@ pub(super) enum Started<T> {
 impl<T> Started<T> {
     /// Work that is done is dropped here, so that a large reply can reuse its arguments' memory.
     #[inline]
-    pub(super) fn new(
-        work: impl Future<Output = T> + Send + 'static,
-        is_likely_to_wait: bool,
-    ) -> Self {
-        let work = Box::pin(work);
-        // From a transport's own thread, each timer or socket that it touched would wake a worker.
-        if is_likely_to_wait {
-            return Self::Waiting(work);
-        }
-        Self::polled(work)
+    pub(super) fn new(work: impl Future<Output = T> + Send + 'static) -> Self {
+        Self::polled(Box::pin(work))
     }
 
     #[inline]

@@ -9,7 +9,7 @@ use super::{
     contain::{self, Interrupted},
     pool::{BACKGROUND, TRIALS, as_if_inline},
     relay,
-    watchdog::{self, STALL_TIME, Watch},
+    watchdog::{Rescue, STALL_TIME, Watch},
 };
 use crate::{
     model::{
@@ -65,9 +65,11 @@ impl PlainRun<'_> {
         };
         if place == Place::Inline
             && !relay::is_polling()
-            && let Some(_watch) = self.watch_inline(&host)
+            && let Some(watch) = self.watch_inline(&host)
         {
-            return self.call(function);
+            let ended = self.call(function);
+            watch.end();
+            return ended;
         }
         let work = self.on_pool(place, host, size_of, function);
         Box::pin(contain::within(self.limit, work)).await?
@@ -140,12 +142,12 @@ impl PlainRun<'_> {
             1 => usize::MAX,
             workers => workers - 1,
         };
-        let (prompt, hook, host) = (self.prompt.clone(), self.hook, host.clone());
-        watchdog::watch_if_busy(most, move || {
-            prompt.pace(hook).doubt();
-            // Wakes a worker, since idle ones may have left the sockets to the one that stalled.
-            host.spawn(async {});
-        })
+        let run = InlineRun {
+            prompt: self.prompt.clone(),
+            hook: self.hook,
+            host: host.clone(),
+        };
+        Watch::begin_if_busy(most, Box::new(run))
     }
 
     async fn on_pool<T: Send + 'static>(
@@ -181,5 +183,21 @@ impl PlainRun<'_> {
             self.pace().doubt();
         }
         job.output().await?
+    }
+}
+
+/// A run on one of the runtime's threads.
+struct InlineRun {
+    prompt: Arc<Prompt>,
+    hook: Option<usize>,
+    host: Handle,
+}
+
+impl Rescue for InlineRun {
+    fn rescue(&mut self) -> bool {
+        self.prompt.pace(self.hook).doubt();
+        // Wakes a worker, since idle ones may have left the sockets to the one that has stalled.
+        self.host.spawn(async {});
+        true
     }
 }

@@ -8,7 +8,7 @@ use std::{
     cell::{Cell, RefCell},
     future::poll_fn,
     io, mem,
-    sync::{Arc, Mutex, PoisonError},
+    sync::mpsc,
     task::Poll,
     thread,
 };
@@ -16,7 +16,10 @@ use std::{
 use tokio::runtime::Handle;
 use tracing::{Dispatch, dispatcher};
 
-use super::{pool::as_if_inline, watchdog};
+use super::{
+    pool::as_if_inline,
+    watchdog::{Rescue, Watch},
+};
 use crate::model::arguments::BoxFuture;
 
 type Job = Box<dyn FnOnce()>;
@@ -27,11 +30,9 @@ thread_local! {
     static JOB: RefCell<Option<Job>> = const { RefCell::new(None) };
 }
 
-/// Holds the future while its thread runs a job.
-type Baton = Arc<Mutex<Option<BoxFuture<'static, ()>>>>;
-
-/// What each thread in turn takes from the one that started the first.
 struct Relay {
+    /// `None` once another thread has taken it.
+    work: Option<BoxFuture<'static, ()>>,
     host: Handle,
     dispatch: Dispatch,
 }
@@ -39,11 +40,12 @@ struct Relay {
 /// Starts `work`, which may block. Its threads are detached, so that one that is stuck never holds
 /// up the process's exit.
 pub(crate) fn spawn(work: impl Future<Output = ()> + Send + 'static) -> io::Result<()> {
-    let relay = Relay {
+    let mut relay = Relay {
+        work: Some(Box::pin(work)),
         host: Handle::current(),
         dispatch: dispatcher::get_default(Dispatch::clone),
     };
-    Arc::new(relay).start_thread(Arc::new(Mutex::new(Some(Box::pin(work)))))
+    relay.pass_on()
 }
 
 /// Whether a relay's future is being polled, and may [`leave`] a job.
@@ -73,36 +75,39 @@ pub(crate) async fn give_way() {
 }
 
 impl Relay {
-    fn start_thread(self: Arc<Self>, from: Baton) -> io::Result<()> {
+    /// Gives the future to a new thread, or keeps it if there is none to be had.
+    fn pass_on(&mut self) -> io::Result<()> {
+        let (host, dispatch) = (self.host.clone(), self.dispatch.clone());
+        let (sender, passed) = mpsc::channel();
         let thread = thread::Builder::new().name("mcp-relay".to_owned());
-        let drive = move || {
-            let drive = || as_if_inline(&self.host, self.drive(from));
-            dispatcher::with_default(&self.dispatch, drive);
-        };
-        thread.spawn(drive).map(drop)
+        thread.spawn(move || {
+            let relay = Box::new(Self {
+                work: passed.recv().ok().flatten(),
+                host: host.clone(),
+                dispatch: dispatch.clone(),
+            });
+            dispatcher::with_default(&dispatch, || as_if_inline(&host, relay.drive()));
+        })?;
+        let _ = sender.send(self.work.take());
+        Ok(())
     }
 
     /// Returns when the future has ended, or another thread has taken it.
-    async fn drive(self: &Arc<Self>, from: Baton) {
-        let (own, mut held) = (Baton::default(), swap(&from, None));
-        while let Some(work) = &mut held
+    async fn drive(mut self: Box<Self>) {
+        while let Some(work) = &mut self.work
             && let Some(job) = next_job(work).await
         {
-            swap(&own, held);
-            let (relay, baton) = (self.clone(), own.clone());
-            // If there is no thread to be had, this one goes on when its job ends.
-            let _watch = watchdog::watch(|| drop(relay.start_thread(baton)));
+            let watch = Watch::begin(self);
             job();
-            held = swap(&own, None);
+            self = watch.end().downcast().expect("the same that was given");
         }
     }
 }
 
-fn swap<T>(slot: &Mutex<T>, value: T) -> T {
-    mem::replace(
-        &mut slot.lock().unwrap_or_else(PoisonError::into_inner),
-        value,
-    )
+impl Rescue for Relay {
+    fn rescue(&mut self) -> bool {
+        self.pass_on().is_ok()
+    }
 }
 
 /// Polls `work` until it leaves a job, or gives `None` at its end.

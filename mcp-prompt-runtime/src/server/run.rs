@@ -23,13 +23,6 @@ pub(super) type Observer = fn(&GetRequest) -> Box<OnRoundEnd>;
 pub(super) type OnRoundEnd = dyn FnOnce(&Result<Outcome, CallError>) + Send;
 
 impl GetRequest {
-    /// Whether its prompt had to wait when it last ran, and so probably will again.
-    pub(crate) fn is_likely_to_wait(&self) -> bool {
-        self.prompt
-            .as_ref()
-            .is_ok_and(|prompt| prompt.pace(None).waited())
-    }
-
     /// Runs the prompt once, to its result or its next questions.
     pub(super) async fn round(&mut self) -> Result<Outcome, CallError> {
         let on_end = self
@@ -65,12 +58,10 @@ impl GetRequest {
         let limit = prompt.about.timeout.unwrap_or(limits.render_time);
         let ended = match &prompt.render {
             Render::Async(render) => {
-                let pace = prompt.pace(None);
-                let render = async { pace.observe(render(prompt.call(values, context))).await };
+                let render = async { render(prompt.call(values, context)).await };
                 contain::within(limit, RESULT_BYTES.scope(limits.result_bytes, render)).await
             }
-            Render::Plain(render) | Render::Blocking(render) => {
-                let render = render.clone();
+            Render::Plain(_) | Render::Blocking(_) => {
                 let run = PlainRun {
                     prompt,
                     hook: None,
@@ -79,7 +70,10 @@ impl GetRequest {
                     limit,
                 };
                 let size_of = |rendered: &Rendered| rendered.size(str::len);
-                run.run(size_of, move |prompt, values, context| {
+                run.run(size_of, |prompt, values, context| {
+                    let (Render::Plain(render) | Render::Blocking(render)) = &prompt.render else {
+                        unreachable!("it is the same prompt");
+                    };
                     let call = || render(prompt.call(values, context));
                     RESULT_BYTES.sync_scope(context.limits().result_bytes, call)
                 })

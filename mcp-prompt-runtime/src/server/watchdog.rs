@@ -3,6 +3,7 @@
 //! It looks a hundred times a second while functions are running, and otherwise sleeps.
 
 use std::{
+    any::Any,
     mem,
     sync::{LazyLock, Mutex, MutexGuard, PoisonError},
     thread::{self, Thread},
@@ -12,7 +13,7 @@ use std::{
 const TICK: Duration = Duration::from_millis(10);
 /// A run has stalled once it has lasted this long. It is noticed within one more tick.
 pub(super) const STALL_TIME: Duration = Duration::from_millis(20);
-/// How often to look for room before giving up. Most runs end within a few.
+/// How often to look for room before giving up. Most runs end within a few looks.
 const TRIES: usize = 16;
 
 static WATCHED: Mutex<Watched> = Mutex::new(Watched {
@@ -28,10 +29,16 @@ static THREAD: LazyLock<Option<Thread>> = LazyLock::new(|| {
     Some(thread.spawn(keep_watch).ok()?.thread().clone())
 });
 
+/// What to do about a run that has stalled.
+pub(super) trait Rescue: Any + Send {
+    /// Gets the other requests going again. If it gives `false`, it is called again later.
+    fn rescue(&mut self) -> bool;
+}
+
 struct Watched {
     runs: Vec<Run>,
     last_id: u64,
-    /// The ticks so far, which are cheaper to read than the time.
+    /// The sum of the ticks so far, which is cheaper to read than the time.
     clock: Duration,
     is_awake: bool,
 }
@@ -39,44 +46,54 @@ struct Watched {
 struct Run {
     id: u64,
     began: Duration,
-    /// `None` once it has been called.
-    rescue: Option<Box<dyn FnOnce() + Send>>,
+    rescue: Box<dyn Rescue>,
+    is_rescued: bool,
 }
 
-/// Keeps the run with this id under watch until dropped.
+/// The id of a run, which is under watch until [`end`](Self::end).
+#[must_use]
 pub(super) struct Watch(u64);
 
-/// Has the watchdog call `rescue` if the run that begins now stalls.
-pub(super) fn watch(rescue: impl FnOnce() + Send + 'static) -> Watch {
-    let rescue = Box::new(rescue);
-    watched().add(rescue)
-}
-
-/// Like [`watch`], but `None` for the first run after a lull, and while `most` others go on.
-pub(super) fn watch_if_busy(most: usize, rescue: impl FnOnce() + Send + 'static) -> Option<Watch> {
-    let rescue = Box::new(rescue);
-    for _ in 0..TRIES {
-        match watched() {
-            mut watched if !watched.is_awake => {
-                watched.wake();
-                break;
-            }
-            mut watched if watched.runs.len() < most => return Some(watched.add(rescue)),
-            full => drop(full),
-        }
-        thread::yield_now();
+impl Watch {
+    /// Watches the run that begins now.
+    pub(super) fn begin(rescue: Box<dyn Rescue>) -> Self {
+        watched().add(rescue)
     }
-    None
+
+    /// Like [`begin`](Self::begin), but `None` for the first run after a lull, and while `most`
+    /// others go on.
+    pub(super) fn begin_if_busy(most: usize, rescue: Box<dyn Rescue>) -> Option<Self> {
+        for _ in 0..TRIES {
+            match watched() {
+                mut watched if !watched.is_awake => {
+                    watched.wake();
+                    break;
+                }
+                mut watched if watched.runs.len() < most => return Some(watched.add(rescue)),
+                full => drop(full),
+            }
+            thread::yield_now();
+        }
+        None
+    }
+
+    /// Gives back the [`Rescue`].
+    pub(super) fn end(self) -> Box<dyn Any> {
+        let runs = &mut watched().runs;
+        let own = runs.iter().position(|run| run.id == self.0);
+        runs.swap_remove(own.expect("only this removes it")).rescue
+    }
 }
 
 impl Watched {
-    fn add(&mut self, rescue: Box<dyn FnOnce() + Send>) -> Watch {
+    fn add(&mut self, rescue: Box<dyn Rescue>) -> Watch {
         self.wake();
         self.last_id += 1;
         self.runs.push(Run {
             id: self.last_id,
             began: self.clock,
-            rescue: Some(rescue),
+            rescue,
+            is_rescued: false,
         });
         Watch(self.last_id)
     }
@@ -86,11 +103,15 @@ impl Watched {
             THREAD.iter().for_each(Thread::unpark);
         }
     }
-}
 
-impl Drop for Watch {
-    fn drop(&mut self) {
-        watched().runs.retain(|run| run.id != self.0);
+    /// Rescues the runs that have stalled. `seen_id` was the last id at the tick before.
+    fn tick(&mut self, seen_id: &mut u64) {
+        self.clock += TICK;
+        self.is_awake = mem::replace(seen_id, self.last_id) != self.last_id;
+        for run in self.runs.iter_mut().filter(|run| !run.is_rescued) {
+            self.is_awake = true;
+            run.is_rescued = self.clock - run.began > STALL_TIME && run.rescue.rescue();
+        }
     }
 }
 
@@ -98,16 +119,8 @@ fn keep_watch() {
     let mut seen_id = 0;
     loop {
         thread::sleep(TICK);
-        let mut watched = watched();
-        watched.clock += TICK;
-        let (now, last_id) = (watched.clock, watched.last_id);
-        let stalled = (watched.runs.iter_mut()).filter(|run| now - run.began > STALL_TIME);
-        let rescues: Vec<_> = stalled.filter_map(|run| run.rescue.take()).collect();
-        watched.is_awake = mem::replace(&mut seen_id, last_id) != last_id
-            || watched.runs.iter().any(|run| run.rescue.is_some());
-        drop(watched);
-        rescues.into_iter().for_each(|rescue| rescue());
-        while !self::watched().is_awake {
+        watched().tick(&mut seen_id);
+        while !watched().is_awake {
             thread::park();
         }
     }

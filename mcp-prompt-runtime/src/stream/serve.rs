@@ -21,6 +21,7 @@ use tokio::{
 
 use super::{
     backlog::Backlog,
+    dormant,
     lines::{Line, Lines},
     output::{BATCH_BYTES, Output, write_queued},
     peer::StreamPeer,
@@ -205,7 +206,7 @@ fn spawn_reply(later: Later, counted: impl Send + 'static, outbox: Outbox, backl
 }
 
 fn spawn_while_open(outbox: Outbox, work: impl Future<Output = ()> + Send + 'static) {
-    tokio::spawn(async move {
+    dormant::spawn(async move {
         tokio::select! {
             biased;
             () = work => {}

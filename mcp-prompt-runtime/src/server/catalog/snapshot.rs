@@ -99,7 +99,8 @@ impl Snapshot {
 
     pub(super) fn with_own_name(&self, name: &str) -> Option<&Arc<Prompt>> {
         let prompts = self.sorted(Listing::Prompts);
-        let at = prompts.binary_search_by(|prompt| prompt.name().cmp(name));
+        // Names are short, so a call to `memcmp` costs more than comparing them here.
+        let at = prompts.binary_search_by(|prompt| prompt.name().bytes().cmp(name.bytes()));
         Some(&prompts[at.ok()?])
     }
 
