@@ -41,9 +41,9 @@ pub fn expand((literal, krate): (LitStr, Option<syn::Path>)) -> TokenStream {
     let shown = shown.trim_end_matches('/');
     let folder = Path::new(&env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(shown);
     let mut mistakes = Mistakes::default();
-    let files = files_in(&folder, shown).unwrap_or_else(|problem| {
+    let (files, empty_folders) = files_in(&folder, shown).unwrap_or_else(|problem| {
         mistakes.at(&literal, problem);
-        Vec::new()
+        Default::default()
     });
     if mistakes.count() == 0 {
         for Mistake { line, message } in check(&folder, &files) {
@@ -68,7 +68,7 @@ pub fn expand((literal, krate): (LitStr, Option<syn::Path>)) -> TokenStream {
     });
     let items = quote! {
         fn __mcp_skill() -> __mcp::Prompt {
-            __mcp::embedded_skill(#shown, #folder, ::core::module_path!(), &[#(#files),*])
+            __mcp::embedded_skill(#shown, #folder, ::core::module_path!(), &[#(#files),*], &[#(#empty_folders),*])
         }
         __mcp::submit!(__mcp::Registration(__mcp_skill));
     };
@@ -76,15 +76,15 @@ pub fn expand((literal, krate): (LitStr, Option<syn::Path>)) -> TokenStream {
     tokens::scoped(&krate, &items)
 }
 
-/// The files that are not hidden, sorted by name.
-fn files_in(folder: &Path, shown: &str) -> Result<Vec<File>, String> {
+/// The files, sorted by name, and the empty folders. What is hidden does not count.
+fn files_in(folder: &Path, shown: &str) -> Result<(Vec<File>, Vec<String>), String> {
     let real = folder.canonicalize().ok().filter(|real| real.is_dir());
     let real = real.ok_or_else(|| {
         format!("there is no folder {shown}, counting from the folder of Cargo.toml")
     })?;
     let is_hidden = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".");
     let entries = WalkDir::new(&real).follow_links(true).into_iter();
-    let mut files = Vec::new();
+    let (mut files, mut empty_folders) = (Vec::new(), Vec::new());
     for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())) {
         let entry = entry.map_err(|error| format!("cannot read {shown}: {error}"))?;
         let relative = entry.path().strip_prefix(&real).unwrap_or(entry.path());
@@ -99,15 +99,20 @@ fn files_in(folder: &Path, shown: &str) -> Result<Vec<File>, String> {
                 "{shown}/{name} links to a hidden file, or out of the skill"
             ));
         }
-        if entry.file_type().is_file() {
+        // A folder comes just before what it holds.
+        empty_folders.pop_if(|last| relative.starts_with(last));
+        if entry.file_type().is_dir() && entry.depth() > 0 {
+            empty_folders.push(name + "/");
+        } else if entry.file_type().is_file() {
             let size = target.metadata().map_err(unreadable)?.len();
             let path = folder.join(relative);
             files.push(File { name, path, size });
         }
     }
+    empty_folders.sort();
     files.sort_by(|a, b| a.name.cmp(&b.name));
     match files.iter().any(|file| file.name == MAIN_FILE) {
-        true => Ok(files),
+        true => Ok((files, empty_folders)),
         false => Err(format!("the folder {shown} has no {MAIN_FILE}")),
     }
 }

@@ -82,7 +82,7 @@ impl Directory {
         if let Some((root, _)) = listing.watched.first_mut() {
             root.clone_from(&self.path);
         }
-        let sources = layout::sources(mem::take(&mut listing.files), &listing.skipped);
+        let sources = layout::sources(&mut listing);
         Ok(Survey { listing, sources })
     }
 

@@ -1,8 +1,11 @@
 //! Groups a directory's files into the sources of prompts, and names them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    collections::{BTreeMap, HashSet},
+    mem,
+};
 
-use super::walk::{Found, Skipped};
+use super::walk::{Found, Listing};
 use crate::model::prompt::skill::MAIN_FILE as SKILL_FILE;
 
 const PATTERN_FILE: &str = "system.md";
@@ -23,15 +26,18 @@ pub(super) struct Source {
     pub(super) main: Found,
     /// A pattern's `user.md`, or all other files of a skill, sorted by path.
     pub(super) others: Vec<Found>,
+    /// Those of a skill.
+    pub(super) empty_folders: Vec<String>,
 }
 
-/// The sources among these files, by the path of the main file of each.
-pub(super) fn sources(mut files: Vec<Found>, skipped: &[Skipped]) -> BTreeMap<String, Source> {
+/// Takes the sources from a listing, by the path of the main file of each.
+pub(super) fn sources(listing: &mut Listing) -> BTreeMap<String, Source> {
+    let mut files = mem::take(&mut listing.files);
     files.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     // A folder whose main file was skipped still owns its other files, which are no prompts.
     let paths = files.iter().map(|file| &file.path);
     let main_files: HashSet<String> = paths
-        .chain(skipped.iter().map(|skipped| &skipped.path))
+        .chain(listing.skipped.iter().map(|skipped| &skipped.path))
         .filter(|path| matches!(split(path).1, SKILL_FILE | PATTERN_FILE))
         .cloned()
         .collect();
@@ -54,12 +60,21 @@ pub(super) fn sources(mut files: Vec<Found>, skipped: &[Skipped]) -> BTreeMap<St
             kind,
             main: file,
             others: Vec::new(),
+            empty_folders: Vec::new(),
         };
         sources.insert(source.main.path.clone(), source);
     }
     for (main, files) in others {
         if let Some(source) = sources.get_mut(main) {
             source.others = files;
+        }
+    }
+    listing.empty_folders.sort_unstable();
+    for folder in listing.empty_folders.drain(..) {
+        if let Some((main, Kind::Skill)) = owner(&folder, &main_files)
+            && let Some(source) = sources.get_mut(main)
+        {
+            source.empty_folders.push(folder);
         }
     }
     sources

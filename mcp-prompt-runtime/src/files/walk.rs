@@ -20,6 +20,8 @@ pub(super) struct Listing {
     /// The directory's own path, without links.
     pub(super) root: PathBuf,
     pub(super) files: Vec<Found>,
+    /// The folders that hold nothing, or only what is hidden. Each ends in `/`.
+    pub(super) empty_folders: Vec<String>,
     /// Each folder and refused link. A file that is added or removed changes one of these stamps.
     pub(super) watched: Vec<(PathBuf, Option<Stamp>)>,
     pub(super) skipped: Vec<Skipped>,
@@ -122,8 +124,12 @@ impl Listing {
                 hidden_from.get_or_insert(entry.depth());
             }
         }
+        self.fill_folder_of(path);
         if is_folder {
             self.watched.push((path.to_owned(), Some(stamp)));
+            if entry.depth() > 0 && hidden_from.is_none() {
+                self.empty_folders.push(self.name_of(path) + "/");
+            }
         } else if entry.file_type().is_file() {
             self.files.push(Found {
                 path: self.name_of(path),
@@ -149,7 +155,15 @@ impl Listing {
         }
     }
 
+    /// Notes that the folder around this entry is not empty. The walk has just entered that folder,
+    /// unless this was noted before.
+    fn fill_folder_of(&mut self, path: &Path) {
+        let path = self.relative(path);
+        self.empty_folders.pop_if(|last| path.starts_with(last));
+    }
+
     fn skip(&mut self, path: &Path, reason: String, is_unreadable: bool) {
+        self.fill_folder_of(path);
         self.skipped.push(Skipped {
             path: self.name_of(path),
             reason,

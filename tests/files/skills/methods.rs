@@ -101,6 +101,57 @@ async fn a_directory_lists_its_direct_children() {
 }
 
 #[tokio::test]
+async fn an_empty_folder_is_listed_and_has_no_children() {
+    let folder = Folder::with(&[
+        ("s/SKILL.md", &skill("s", "")),
+        ("s/kept/.gitkeep", ""),
+        (
+            "s/above/inner/SKILL.md",
+            &skill("inner", "scopes: [admin]\n"),
+        ),
+        ("s/above/inner/secret/.gitkeep", ""),
+    ]);
+    std::fs::create_dir_all(folder.at("s/out/a b")).unwrap();
+    let server = folder
+        .server()
+        .with_caller(mcp_prompt::Principal::new("guest"));
+    let read = async |path: &str| {
+        ask_for(
+            &server,
+            "resources/directory/read",
+            &format!("skill://{path}"),
+        )
+        .await
+    };
+    for (path, children) in [
+        ("s", &["s/SKILL.md", "s/kept", "s/out"][..]),
+        ("s/kept", &[]),
+        ("s/out", &["s/out/a%20b"]),
+        ("s/out/a%20b", &[]),
+    ] {
+        assert_eq!(uris(&read(path).await["result"]["resources"]), children);
+    }
+    for path in ["s/kept/", "s/kep", "s/above", "s/above/inner/secret"] {
+        assert_eq!(read(path).await["error"]["code"], -32602, "{path}");
+    }
+}
+
+mcp_prompt::skill!("tests/files/skills/bare");
+
+#[tokio::test]
+async fn an_embedded_skill_keeps_its_empty_folders() {
+    let builder = Server::builder("test", "1").module(module_path!());
+    let server = builder.build().unwrap();
+    for (uri, children) in [
+        ("skill://bare/out", &["bare/out/a"][..]),
+        ("skill://bare/out/a", &[]),
+    ] {
+        let reply = ask_for(&server, "resources/directory/read", uri).await;
+        assert_eq!(uris(&reply["result"]["resources"]), children);
+    }
+}
+
+#[tokio::test]
 async fn no_uri_reads_outside_a_manifest() {
     let folder = billing();
     #[cfg(unix)]

@@ -46,7 +46,7 @@ async fn an_embedded_skill_reports_a_file_that_was_added_after_the_build() {
     // What `skill!` expands to, for a build from before `added.md` existed.
     let source = folder.path().to_str().unwrap();
     let files = [("SKILL.md", main.as_bytes())];
-    let stale = mcp_prompt::__private::embedded_skill("late", source, module_path!(), &files);
+    let stale = mcp_prompt::__private::embedded_skill("late", source, module_path!(), &files, &[]);
     let findings = folder
         .findings(&builder().prompt(stale).build().unwrap())
         .await;

@@ -110,6 +110,7 @@ impl Folder<'_> {
             manifest: Some(Manifest {
                 front_matter: json::to_string(|out| write_table(out, &document.front.entries)),
                 files,
+                empty_folders: Vec::new(),
                 nested: Vec::new(),
             }),
         }
@@ -117,10 +118,15 @@ impl Folder<'_> {
 }
 
 impl Draft {
-    pub(super) fn finish(mut self, nested: Vec<Nested>) -> Prompt {
+    pub(super) fn finish<'a>(
+        mut self,
+        nested: Vec<Nested>,
+        empty_folders: impl Iterator<Item = &'a str>,
+    ) -> Prompt {
         if let Ok(mut skill) = self.skill {
             if let Some(manifest) = &mut skill.manifest {
                 manifest.nested = nested;
+                manifest.empty_folders = empty_folders.map(Skill::encoded).collect();
             }
             self.prompt.about.skill = Some(Arc::new(skill));
         }

@@ -34,6 +34,7 @@ pub fn embedded_skill(
     source: &str,
     module: &'static str,
     files: &[(&'static str, &'static [u8])],
+    empty_folders: &[&str],
 ) -> Prompt {
     let text_of = |path: &str| {
         let found = files
@@ -71,7 +72,7 @@ pub fn embedded_skill(
         findings: &mut findings,
     };
     let mut prompt = match folder.draft(other_files, &mut { text_of }, notes) {
-        Ok(draft) => draft.finish(Vec::new()),
+        Ok(draft) => draft.finish(Vec::new(), empty_folders.iter().copied()),
         Err(_) => failing(name, notes.findings),
     };
     location.module = module;

@@ -41,6 +41,7 @@ pub(in crate::files) fn load(
         .collect();
     let mut loader = Loader {
         loaded,
+        empty_folders: &source.empty_folders,
         previous,
         root,
     };
@@ -49,6 +50,7 @@ pub(in crate::files) fn load(
 
 struct Loader<'a> {
     loaded: &'a mut Loaded,
+    empty_folders: &'a [String],
     previous: &'a [Offer],
     root: Root<'a>,
 }
@@ -89,8 +91,10 @@ impl Loader<'_> {
                     prompt: inner.prompt.clone(),
                 };
                 let on_disk = self.root.name(Kind::Skill, &main.path).joined();
+                let empty = self.empty_folders.iter();
+                let empty = empty.filter_map(|path| path.strip_prefix(folder_of(main)));
                 let offer = Offer::new(
-                    draft.finish(inside.iter().map(relative).collect()),
+                    draft.finish(inside.iter().map(relative).collect(), empty),
                     &on_disk,
                 );
                 let kept = offer.prompt.as_skill().map(|_| Arc::new(kept));

@@ -23,6 +23,8 @@ pub(crate) struct Manifest {
     pub(crate) front_matter: String,
     /// Sorted by path.
     pub(crate) files: Vec<Arc<SkillFile>>,
+    /// Spelled as the paths of files are, with a `/` at the end.
+    pub(crate) empty_folders: Vec<String>,
     pub(crate) nested: Vec<Nested>,
 }
 

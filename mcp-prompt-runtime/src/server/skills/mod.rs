@@ -68,10 +68,7 @@ impl Server {
         uri: &str,
         cursor: Option<&str>,
     ) -> Result<(Vec<ResourceLink>, Option<String>), CallError> {
-        let mut children = self.children_of(uri);
-        if children.is_empty() {
-            return Err(absent("directory"));
-        }
+        let mut children = self.children_of(uri).ok_or_else(|| absent("directory"))?;
         if let Some(cursor) = cursor {
             let last = name_in_cursor(cursor).ok_or_else(CallError::bad_cursor)?;
             children.retain(|name, _| *name > last);
@@ -149,10 +146,10 @@ impl Server {
         })
     }
 
-    /// What is directly in a folder, by the last part of its URI.
-    fn children_of(&self, uri: &str) -> BTreeMap<String, ResourceLink> {
+    /// What is directly in a folder, by the last part of its URI. `None` if there is no such folder.
+    fn children_of(&self, uri: &str) -> Option<BTreeMap<String, ResourceLink>> {
         let (snapshot, inside) = (self.shared.catalog.snapshot(), format!("{uri}/"));
-        let mut children = BTreeMap::new();
+        let (mut children, mut is_empty_folder) = (BTreeMap::new(), false);
         let mut add = |name: &str, link: &dyn Fn(String) -> ResourceLink| {
             if !children.contains_key(name) {
                 children.insert(name.to_owned(), link(format!("{inside}{name}")));
@@ -174,6 +171,14 @@ impl Server {
                     None => {}
                 }
             }
+            let empty = skill.manifest.iter().flat_map(|all| &all.empty_folders);
+            let shown = empty.filter(|path| !hidden.iter().any(|prefix| path.starts_with(prefix)));
+            for rest in shown.filter_map(|path| path.strip_prefix(folder)) {
+                match rest.split_once('/') {
+                    Some((name, _)) => add(name, &wire::skills::folder_link),
+                    None => is_empty_folder = true,
+                }
+            }
         }
         // The folders above a skill are folders too.
         for prompt in from_root(&snapshot, &inside) {
@@ -187,7 +192,7 @@ impl Server {
                 );
             }
         }
-        children
+        (is_empty_folder || !children.is_empty()).then_some(children)
     }
 }
 
