@@ -16,7 +16,6 @@ pub(super) fn option() -> Arg {
 }
 
 pub(super) fn add(server: &Server, matches: &ArgMatches) -> Result<(), Failure> {
-    server.expect_findings_printed(matches.subcommand_name() == Some("check"));
     let paths: Vec<PathBuf> = command::all(matches, "directory").cloned().collect();
     if paths.is_empty() {
         return Ok(());
@@ -27,6 +26,9 @@ pub(super) fn add(server: &Server, matches: &ArgMatches) -> Result<(), Failure> 
     if typed.count() > paths.len() {
         let problem = "put every `--directory` on the same side of the command";
         return Err(problem.to_owned().into());
+    }
+    if matches.subcommand_name() == Some("check") {
+        server.expect_findings_printed();
     }
     Ok(server.add_directories(&paths)?)
 }

@@ -2,7 +2,6 @@
 
 use std::{
     collections::HashSet,
-    env,
     path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     thread,
@@ -34,9 +33,8 @@ struct Library {
     conflicts: Vec<FileFinding>,
     /// The findings that are in the log, so that each is written once.
     logged: HashSet<FileFinding>,
-    /// Whether a command prints the findings, so that stderr need not. It is not known until the
-    /// command line has been parsed.
-    are_findings_printed: Option<bool>,
+    /// Whether a command prints the findings, so that stderr need not.
+    are_findings_printed: bool,
     /// Whether the program changed the catalog at the same moment as the last attempt.
     needs_publishing: bool,
 }
@@ -66,21 +64,13 @@ impl Server {
         self.expect_skills();
         library.directories.extend(opened);
         library.publish(self);
-        // `build()` comes before the command is known, so the log waits if that may be `check`.
-        let may_be_check = cfg!(feature = "cli") && env::args_os().any(|word| word == "check");
-        if library.are_findings_printed.is_some() || !may_be_check || log::has_subscriber() {
-            library.log_findings();
-        }
         Ok(())
     }
 
-    /// Says whether the command prints [`Self::file_findings`], which then stay off stderr.
+    /// Keeps findings off stderr, for a command that prints [`Self::file_findings`].
     #[cfg(all(feature = "cli", feature = "files"))]
-    pub(crate) fn expect_findings_printed(&self, are_printed: bool) {
-        let shared = self.transport_state::<Mutex<Library>>();
-        let mut library = lock(&shared);
-        library.are_findings_printed = Some(are_printed);
-        library.log_findings();
+    pub(crate) fn expect_findings_printed(&self) {
+        lock(&self.transport_state::<Mutex<Library>>()).are_findings_printed = true;
     }
 
     /// What is wrong with the files of the server's directories, in order of file and line.
@@ -120,7 +110,6 @@ impl Library {
             directory.refresh(earlier);
         }
         self.publish(server);
-        self.log_findings();
         SETTLING
     }
 
@@ -156,10 +145,8 @@ impl Library {
                 break true;
             }
         };
-    }
 
-    fn log_findings(&mut self) {
-        if self.are_findings_printed == Some(true) && !log::has_subscriber() {
+        if self.are_findings_printed && !log::has_subscriber() {
             return;
         }
         let for_log = || self.findings().filter(|finding| finding.is_logged());

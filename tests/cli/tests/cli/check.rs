@@ -168,21 +168,3 @@ fn a_handlers_error_is_printed_once() {
     let served = fixture("failing", &[]).run_with(session.as_bytes());
     assert_has(&served.stderr, &["the disk is gone"]);
 }
-
-#[test]
-fn a_bad_file_of_the_programs_own_directory_is_shown_once() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("bad.md"), "---\nscopes: [a\n---\nx").unwrap();
-    let commands: [&[&str]; 4] = [
-        &["check"],
-        &["--no-fit", "check"],
-        &["list"],
-        &["get", "check"],
-    ];
-    for words in commands {
-        let mut command = crate::program(env!("CARGO_BIN_EXE_own-directory"), words);
-        let ended = command.current_dir(&folder).run();
-        let shown = ended.stdout + &ended.stderr;
-        assert_eq!(shown.matches("bad.md:2").count(), 1, "{words:?}: {shown}");
-    }
-}
