@@ -75,7 +75,10 @@ impl Prompt {
 }
 
 fn name_problem(name: &str) -> Option<&'static str> {
-    if name.chars().all(char::is_whitespace) {
+    // Most names are settled without decoding them, which counts in a large catalog.
+    if !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_graphic()) {
+        None
+    } else if name.chars().all(char::is_whitespace) {
         Some("is empty")
     } else if name.contains(char::is_control) {
         Some("has a control character")

@@ -19,6 +19,8 @@ pub(super) fn snapshot_after(
     // Steps for different names do not affect each other. Sorting those between two `Clear`s lets
     // one pass merge them into the sorted prompts.
     for steps in steps.split_mut(|step| matches!(step, Step::Clear)) {
+        // Comparing numbers is far quicker than reaching names, and leaves little to the second sort.
+        steps.sort_by_cached_key(|step| leading_bytes(step.name()));
         steps.sort_by(|a, b| a.name().cmp(b.name()));
     }
     let unmerged = before.sorted(Listing::Prompts);
@@ -35,6 +37,14 @@ pub(super) fn snapshot_after(
         merge.apply(step);
     }
     merge.finish()
+}
+
+/// A number that sorts as the first 16 bytes of the name do.
+fn leading_bytes(name: &str) -> u128 {
+    let mut bytes = [0; 16];
+    let length = name.len().min(bytes.len());
+    bytes[..length].copy_from_slice(&name.as_bytes()[..length]);
+    u128::from_be_bytes(bytes)
 }
 
 /// An update that is partly applied.
