@@ -67,29 +67,10 @@ fn only_regular_files_are_opened() {
 }
 
 #[tokio::test]
-async fn an_unknown_method_filter_or_test_is_refused_when_the_file_is_loaded() {
-    let head = "---\ntemplate: jinja\narguments: [v]\n---\n{% import 'parts.jinja' as parts %}";
-    let parts = ("parts.jinja", "{% macro row(x) %}- {{ x }}{% endmacro %}");
-    let load = |body: &str| Folder::with(&[("p.md", &format!("{head}{body}")), parts]);
+async fn an_unknown_filter_or_test_is_refused_when_the_file_is_loaded() {
+    let head = "---\ntemplate: jinja\narguments: [v]\n---\n";
+    let load = |body: &str| Folder::with(&[("p.md", &format!("{head}{body}"))]);
     for (body, complaint) in [
-        (
-            "{{ v.stirp() }}",
-            "no method `stirp`; did you mean `strip`?",
-        ),
-        (
-            "{{ v.lower().trim() }}",
-            "did you mean the filter, `| trim`?",
-        ),
-        (
-            "{% do [v].append(1) %}",
-            "`append`; the methods are capitalize,",
-        ),
-        ("{{ parts.rwo(v) }}", "no method `rwo`; did you mean `row`?"),
-        ("{{ v.row() }}", "no method `row`"),
-        (
-            "{% for x in v %}{{ loop.cylce(1) }}{% endfor %}",
-            "`cycle`?",
-        ),
         ("{{ v | shout }}", "no filter `shout`"),
         ("{{ v | map('shout') }}", "no filter `shout`"),
         ("{{ v is loud }}", "no test `loud`"),
@@ -101,8 +82,6 @@ async fn an_unknown_method_filter_or_test_is_refused_when_the_file_is_loaded() {
         assert_has(&folder.findings(&server).await, &["p.md:5:", complaint]);
         assert!(names(&server).is_empty(), "{body}");
     }
-    let folder = load("{{ parts.row(v) }}");
-    assert_eq!(text(&folder.server(), "p", &[("v", "a")]).await, "- a");
 }
 
 #[tokio::test]

@@ -101,17 +101,13 @@ impl Walk<'_> {
             Expr::Call(call) => self.call(call),
             Expr::List(list) => self.expressions(&list.items),
             Expr::Tuple(tuple) => self.expressions(&tuple.items),
-            Expr::Map(map) => {
-                self.expressions(map.keys.iter().chain(&map.values));
-                for (key, value) in map.keys.iter().zip(&map.values) {
-                    self.methods.assign(key, value);
-                }
-            }
+            Expr::Map(map) => self.expressions(map.keys.iter().chain(&map.values)),
         }
     }
 
     fn filter_name(&mut self, name: &str, line: u16) {
-        if !is_filter(name) {
+        let tried = ENGINE.empty_state().apply_filter(name, &[]);
+        if name != UNTRUSTED && tried.is_err_and(|error| error.kind() == ErrorKind::UnknownFilter) {
             self.problem(line, format!("there is no filter `{name}`"));
         }
     }
@@ -126,9 +122,6 @@ impl Walk<'_> {
     pub fn call(&mut self, call: &Call<'_>) {
         self.expression(&call.expr);
         self.arguments(&call.args);
-        if let Expr::GetAttr(method) = &call.expr {
-            self.method(method, method.span().end_line);
-        }
     }
 
     fn arguments(&mut self, arguments: &[CallArg<'_>]) {
@@ -138,10 +131,6 @@ impl Walk<'_> {
             | CallArg::PosSplat(value)
             | CallArg::KwargSplat(value)) = argument;
             self.expression(value);
-            // As in `namespace(row=a_macro)`.
-            if let CallArg::Kwarg(name, _) = argument {
-                self.methods.defined.insert((*name).to_owned());
-            }
         }
     }
 
@@ -233,11 +222,6 @@ impl Walk<'_> {
             });
         }
     }
-}
-
-pub(super) fn is_filter(name: &str) -> bool {
-    let tried = ENGINE.empty_state().apply_filter(name, &[]);
-    name == UNTRUSTED || !tried.is_err_and(|error| error.kind() == ErrorKind::UnknownFilter)
 }
 
 fn is_sum(expression: &Expr<'_>) -> bool {

@@ -8,7 +8,6 @@ mod edits;
 mod expressions;
 pub mod guards;
 mod kinds;
-mod methods;
 mod source;
 mod tags;
 mod walk;
@@ -51,7 +50,7 @@ pub struct Input<'a> {
 pub struct Checked {
     /// The main template, and then its partials in the order of their first use.
     pub files: Vec<File>,
-    /// The mistakes in the order of the text, with unknown methods last.
+    /// The mistakes, in the order of the text.
     pub problems: Vec<Problem>,
     /// The supplied names that the template reads.
     pub used: Vec<String>,

@@ -11,7 +11,7 @@ use minijinja::machinery::{
 
 use super::{
     Checked, File, Input, NEW_MESSAGE, Problem, USE_RAW, edits::Edits, expressions::quoted, guards,
-    kinds::ITEM, methods::Methods, split_path,
+    kinds::ITEM, split_path,
 };
 use crate::NO_SYSTEM_ROLE;
 
@@ -28,7 +28,6 @@ pub(super) struct Walk<'a> {
     pub locals: Vec<Local>,
     /// The guards of the file that is being walked.
     pub guards: Edits,
-    pub methods: Methods,
     /// The files that are being walked, as positions in `found.files`, the innermost last.
     open: Vec<usize>,
     /// How many uses of files have been walked.
@@ -55,7 +54,6 @@ impl<'a> Walk<'a> {
             seen: HashSet::new(),
             locals: Vec::new(),
             guards: Edits::default(),
-            methods: Methods::default(),
             open: Vec::new(),
             uses: 0,
             is_captured: false,
@@ -70,7 +68,6 @@ impl<'a> Walk<'a> {
                 unsupplied: None,
             });
         }
-        walk.report_unknown_methods();
         walk.found
     }
 
@@ -249,7 +246,6 @@ impl<'a> Walk<'a> {
             }),
             Stmt::Set(set) => {
                 self.expression(&set.expr);
-                self.methods.assign(&set.target, &set.expr);
                 if !matches!(set.target, Expr::Var(_)) {
                     guards::wrap(&set.expr, guards::STORED, &mut self.guards);
                 }
@@ -268,10 +264,7 @@ impl<'a> Walk<'a> {
                 self.expression(&block.filter);
                 self.captured(|walk| walk.statements(&block.body));
             }
-            Stmt::Block(block) => {
-                self.methods.defined.insert(block.name.to_owned());
-                self.scope(&["super"], |walk| walk.statements(&block.body));
-            }
+            Stmt::Block(block) => self.scope(&["super"], |walk| walk.statements(&block.body)),
             Stmt::Import(import) => {
                 self.captured(|walk| walk.partial(&import.expr, import.span().start_line));
                 self.assign(&import.name);
@@ -279,9 +272,7 @@ impl<'a> Walk<'a> {
             Stmt::FromImport(import) => {
                 self.captured(|walk| walk.partial(&import.expr, import.span().start_line));
                 for (name, alias) in &import.names {
-                    let target = alias.as_ref().unwrap_or(name);
-                    self.methods.assign(target, name);
-                    self.assign(target);
+                    self.assign(alias.as_ref().unwrap_or(name));
                 }
             }
             Stmt::Extends(parent) => self.partial(&parent.name, parent.span().start_line),
@@ -289,7 +280,6 @@ impl<'a> Walk<'a> {
                 walk.partial(&include.name, include.span().start_line);
             }),
             Stmt::Macro(definition) => {
-                self.methods.defined.insert(definition.name.to_owned());
                 self.define(definition.name);
                 self.definition(definition);
             }

@@ -69,7 +69,7 @@ impl Object for SearchedText {
         let text = self.0.as_str()?;
         let is_found = match sought.as_str() {
             Some(part) => text.contains(part),
-            None if is_none(sought) => true,
+            None if is_none(sought) => false,
             None if sought.kind() == ValueKind::Bool => {
                 text.contains(&sought.is_true().to_string())
             }

@@ -64,7 +64,7 @@ async fn asks_about(context: Context, text: &str) -> Result<String, PromptError>
 fn misspelt(title: &str, in_method: bool) -> Result<Rendered, PromptError> {
     let ticket = json!({"title": title});
     match in_method {
-        true => template!(source = "{{ ticket.title.items() }}", ticket),
+        true => template!(source = "{{ ticket.title.stirp() }}", ticket),
         false => template!(source = "{{ ticket.titel }}", ticket),
     }
 }

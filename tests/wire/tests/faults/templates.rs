@@ -33,7 +33,7 @@ async fn every_way_to_multiply_a_value_is_refused() {
 
 #[tokio::test]
 async fn the_log_names_a_missing_field_or_method_and_no_value() {
-    for (in_method, name) in [(false, "titel"), (true, "items")] {
+    for (in_method, name) in [(false, "titel"), (true, "stirp")] {
         let (mut process, mut client) = Process::on_pipes(fixture(&[]).stderr(Stdio::piped()));
         let arguments = json!({"title": "swordfish", "in_method": in_method});
         let reply = client.call(get(1, "misspelt", arguments)).await;

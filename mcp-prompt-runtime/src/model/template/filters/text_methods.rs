@@ -1,5 +1,5 @@
 //! Python's methods of text that minijinja-contrib lacks. `on_text::prepare` has checked that the
-//! result fits the budget. A new one must also be listed in `mcp_prompt_checks::template`.
+//! result fits the budget.
 
 use minijinja::{
     Error, State, Value,
