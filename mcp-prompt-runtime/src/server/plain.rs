@@ -165,7 +165,7 @@ impl PlainRun<'_> {
             let _host = host.enter();
             let ended = match hook.is_none() && prompt.is_blocking() {
                 true => traced(),
-                false => as_if_inline(&host, async { traced() }),
+                false => as_if_inline(&host, traced),
             };
             let throttle = &prompt.pace(hook).throttle;
             ended.inspect(|output| throttle.record(output.as_ref().map_or(0, size_of)))

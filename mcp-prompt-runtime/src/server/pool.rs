@@ -153,14 +153,13 @@ impl<T> Drop for Job<T> {
 
 /// Runs `work` as async code of the host's runtime would, so that tokio refuses on our threads
 /// exactly what it refuses on its own, such as a nested `block_on`.
-pub(super) fn as_if_inline<T>(host: &Handle, work: impl Future<Output = T>) -> T {
-    let work = async {
-        let _host = host.enter();
-        work.await
-    };
+pub(super) fn as_if_inline<T>(host: &Handle, work: impl FnOnce() -> T) -> T {
     match host.runtime_flavor() {
         // `Handle::block_on` would allow `block_in_place`, which this flavour's own thread does not.
-        RuntimeFlavor::CurrentThread => TRIALS.runtime.block_on(work),
-        _ => host.block_on(work),
+        RuntimeFlavor::CurrentThread => TRIALS.runtime.block_on(async {
+            let _host = host.enter();
+            work()
+        }),
+        _ => host.block_on(async { work() }),
     }
 }

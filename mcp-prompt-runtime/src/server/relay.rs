@@ -83,22 +83,23 @@ impl Relay {
         thread.spawn(move || {
             let relay = Box::new(Self {
                 work: passed.recv().ok().flatten(),
-                host: host.clone(),
+                host,
                 dispatch: dispatch.clone(),
             });
-            dispatcher::with_default(&dispatch, || as_if_inline(&host, relay.drive()));
+            dispatcher::with_default(&dispatch, || relay.drive());
         })?;
         let _ = sender.send(self.work.take());
         Ok(())
     }
 
     /// Returns when the future has ended, or another thread has taken it.
-    async fn drive(mut self: Box<Self>) {
+    fn drive(mut self: Box<Self>) {
+        let host = self.host.clone();
         while let Some(work) = &mut self.work
-            && let Some(job) = next_job(work).await
+            && let Some(job) = host.block_on(next_job(work))
         {
             let watch = Watch::begin(self);
-            job();
+            as_if_inline(&host, job);
             self = watch.end().downcast().expect("the same that was given");
         }
     }

@@ -52,14 +52,15 @@ pub(super) async fn write_queued(
     output: &impl Output,
 ) -> io::Result<()> {
     while let Some(mut lines) = queue.recv().await {
-        // Other requests may be about to finish, and one write for all is much cheaper.
-        if queue.sender_strong_count() > FEW_SENDERS {
-            tokio::task::yield_now().await;
-        }
         lines.push(b'\n');
-        while lines.len() < BATCH_BYTES
-            && let Ok(next) = queue.try_recv()
-        {
+        // Other requests may be about to finish, and one write for all is much cheaper.
+        while lines.len() < BATCH_BYTES {
+            if queue.is_empty() && queue.sender_strong_count() > FEW_SENDERS {
+                tokio::task::yield_now().await;
+            }
+            let Ok(next) = queue.try_recv() else {
+                break;
+            };
             lines.extend_from_slice(&next);
             lines.push(b'\n');
         }
