@@ -8,9 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::buffer;
 
-/// The escaper reserves six times its input, so long text goes through it in pieces.
-const PIECE: usize = 8 << 10;
-const ESCAPING_ROOM: usize = 7 * PIECE;
+/// Long text goes through the escaper in pieces, since it reserves six times its input. Short
+/// pieces are also quicker for prose and code: the processor starts one before it ends the last.
+const PIECE: usize = 256;
+/// Room for the escaper's reserve, or for the rest of a reply.
+const SPARE_ROOM: usize = 8 << 10;
 
 /// Appending JSON to a buffer. The caller writes keys and punctuation with [`raw`](Self::raw).
 pub(crate) trait WriteJson {
@@ -56,7 +58,7 @@ impl WriteJson for Vec<u8> {
 
     fn string(&mut self, text: &str) -> &mut Self {
         if text.len() > PIECE {
-            buffer::reserve(self, text.len() + text.len() / 8 + ESCAPING_ROOM);
+            buffer::reserve(self, text.len() + text.len() / 8 + SPARE_ROOM);
         }
         let (first, rest) = split_piece(text);
         escape_simd::json::escape_into(first, self);
@@ -67,7 +69,7 @@ impl WriteJson for Vec<u8> {
     fn base64(&mut self, bytes: &[u8]) -> &mut Self {
         self.push(b'"');
         let start = self.len();
-        buffer::reserve(self, base64_len(bytes.len()) + PIECE);
+        buffer::reserve(self, base64_len(bytes.len()) + SPARE_ROOM);
         self.resize(start + base64_len(bytes.len()), 0);
         let written = BASE64.encode_slice(bytes, &mut self[start..]);
         written.expect("the space was measured");

@@ -13,6 +13,9 @@ pub(super) const SESSION_ID: HeaderName = HeaderName::from_static("mcp-session-i
 /// The one value of a header that was sent several times, which a proxy may join with commas.
 /// Values that differ are left joined, so that they match nothing.
 pub(super) fn unjoined(value: &[u8]) -> &[u8] {
+    if !value.contains(&b',') {
+        return value.trim_ascii();
+    }
     let mut parts = value.split(|&byte| byte == b',').map(<[u8]>::trim_ascii);
     let first = parts.next().unwrap_or_default();
     match parts.all(|part| part == first) {

@@ -1,5 +1,7 @@
 //! `prompts/get`, and `tools/call` for the prompts that are offered as tools.
 
+use std::sync::Arc;
+
 use super::{
     Exchange, Later, Reply, RpcError,
     methods::required,
@@ -28,9 +30,11 @@ impl Exchange<'_> {
         out: &mut Vec<u8>,
     ) -> Result<Reply, RpcError> {
         let mut values = params.arguments.take().unwrap_or_default();
-        values.is_tool_call = listing == Listing::Tools;
+        if listing == Listing::Tools {
+            Arc::make_mut(&mut values).is_tool_call = true;
+        }
         let name = required(params.name.as_deref(), "name")?;
-        let mut request = self.server.request_with(listing, name, values.into());
+        let mut request = self.server.request_with(listing, name, values);
         if let Some(traceparent) = self.traceparent(params) {
             request = request.traceparent(traceparent);
         }

@@ -56,7 +56,12 @@ impl Server {
         let span = trace::request_span("completion/complete", Some(prompt));
         let traceparent = field("traceparent").filter(|text| trace::is_traceparent(text));
         trace::join_caller(&span, field);
-        let work = self.completion(prompt, (argument, typed), values_of(others), traceparent);
+        let work = self.completion(
+            prompt,
+            (argument, typed),
+            values_of(others).into(),
+            traceparent,
+        );
         trace::traced(span, work).await
     }
 
@@ -65,7 +70,7 @@ impl Server {
         &self,
         prompt: &str,
         (argument, typed): (&str, &str),
-        others: Values,
+        others: Arc<Values>,
         traceparent: Option<&str>,
     ) -> impl Future<Output = Result<Completion, CallError>> + Send + use<> {
         let limits = self.limits();
@@ -95,7 +100,7 @@ impl Server {
                 let run = PlainRun {
                     prompt: &prompt,
                     hook: Some(index),
-                    values: &others.into(),
+                    values: &others,
                     context: &context,
                     limit,
                 };
@@ -130,10 +135,10 @@ impl Server {
 
 /// Whether the values, as JSON, take more than `limit` bytes.
 fn is_larger_than(completion: &Completion, limit: usize) -> bool {
-    json::is_larger_than(limit, |measure| {
-        let with_quotes_and_comma = |value| measure(value) + 3;
-        completion.values().map(with_quotes_and_comma).sum()
-    })
+    let punctuation = completion.values().len() * r#""","#.len();
+    let at_most = |measure: fn(&str) -> usize| measure(completion.all_text()) + punctuation;
+    let exact = |measure| completion.values().map(measure).sum::<usize>() + punctuation;
+    json::is_larger_than(limit, at_most) && json::is_larger_than(limit, exact)
 }
 
 /// The output of a completion whose hook is a plain function, and so never waits.

@@ -2,12 +2,16 @@
 
 use std::{sync::Arc, time::Duration};
 
-use tokio::{runtime::Handle, sync::oneshot, time::Instant};
+use tokio::{
+    runtime::{Handle, RuntimeFlavor},
+    sync::oneshot,
+    time::Instant,
+};
 use tracing::{Dispatch, Span, dispatcher};
 
 use super::{
     contain::{self, Interrupted},
-    pool::{BACKGROUND, TRIALS, as_if_inline},
+    pool::{BACKGROUND, TRIALS},
     relay,
     watchdog::{Rescue, STALL_TIME, Watch},
 };
@@ -157,15 +161,23 @@ impl PlainRun<'_> {
         size_of: fn(&T) -> usize,
         function: impl Function<T>,
     ) -> Ended<T> {
+        // A relay runs its jobs within `Handle::block_on`, whatever the flavour.
+        let is_single =
+            host.runtime_flavor() == RuntimeFlavor::CurrentThread && !relay::is_polling();
         let _run = self.pace().throttle.admit().await;
         let (prompt, hook, job) = (self.prompt.clone(), self.hook, self.job(function));
         let dispatch = dispatcher::get_default(Dispatch::clone);
         let work = move || {
-            let traced = || dispatcher::with_default(&dispatch, job);
-            let _host = host.enter();
+            let traced = || {
+                let _host = host.enter();
+                dispatcher::with_default(&dispatch, job)
+            };
+            // As async code, so that tokio refuses here exactly what it refuses inline: a nested
+            // `block_on`, and on a current-thread runtime's own thread also `block_in_place`.
             let ended = match hook.is_none() && prompt.is_blocking() {
                 true => traced(),
-                false => as_if_inline(&host, traced),
+                false if is_single => TRIALS.runtime.block_on(async { traced() }),
+                false => host.block_on(async { traced() }),
             };
             let throttle = &prompt.pace(hook).throttle;
             ended.inspect(|output| throttle.record(output.as_ref().map_or(0, size_of)))

@@ -14,7 +14,7 @@ use std::{
 };
 
 use tokio::{
-    runtime::{Builder, Handle, Runtime, RuntimeFlavor},
+    runtime::{Builder, Runtime},
     sync::oneshot,
     task::{AbortHandle, JoinHandle},
 };
@@ -40,7 +40,7 @@ pub(crate) fn detached<T: Send + 'static>(
 }
 
 pub(super) struct Pool {
-    runtime: Runtime,
+    pub(super) runtime: Runtime,
     usage: Mutex<Usage>,
 }
 
@@ -148,18 +148,5 @@ impl<T> Job<T> {
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
         self.task.abort();
-    }
-}
-
-/// Runs `work` as async code of the host's runtime would, so that tokio refuses on our threads
-/// exactly what it refuses on its own, such as a nested `block_on`.
-pub(super) fn as_if_inline<T>(host: &Handle, work: impl FnOnce() -> T) -> T {
-    match host.runtime_flavor() {
-        // `Handle::block_on` would allow `block_in_place`, which this flavour's own thread does not.
-        RuntimeFlavor::CurrentThread => TRIALS.runtime.block_on(async {
-            let _host = host.enter();
-            work()
-        }),
-        _ => host.block_on(async { work() }),
     }
 }

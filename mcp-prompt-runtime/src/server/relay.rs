@@ -16,10 +16,7 @@ use std::{
 use tokio::runtime::Handle;
 use tracing::{Dispatch, dispatcher};
 
-use super::{
-    pool::as_if_inline,
-    watchdog::{Rescue, Watch},
-};
+use super::watchdog::{Rescue, Watch};
 use crate::model::arguments::BoxFuture;
 
 type Job = Box<dyn FnOnce()>;
@@ -83,23 +80,22 @@ impl Relay {
         thread.spawn(move || {
             let relay = Box::new(Self {
                 work: passed.recv().ok().flatten(),
-                host,
+                host: host.clone(),
                 dispatch: dispatch.clone(),
             });
-            dispatcher::with_default(&dispatch, || relay.drive());
+            dispatcher::with_default(&dispatch, || host.block_on(relay.drive()));
         })?;
         let _ = sender.send(self.work.take());
         Ok(())
     }
 
     /// Returns when the future has ended, or another thread has taken it.
-    fn drive(mut self: Box<Self>) {
-        let host = self.host.clone();
+    async fn drive(mut self: Box<Self>) {
         while let Some(work) = &mut self.work
-            && let Some(job) = host.block_on(next_job(work))
+            && let Some(job) = next_job(work).await
         {
             let watch = Watch::begin(self);
-            as_if_inline(&host, job);
+            job();
             self = watch.end().downcast().expect("the same that was given");
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! Fields come in any order, so the parameters of every method are read before the method is known.
 
-use std::{borrow::Cow, mem};
+use std::{borrow::Cow, mem, sync::Arc};
 
 use jiter::Peek;
 
@@ -43,7 +43,7 @@ pub(crate) struct Params<'a> {
     // Lists, gets and tool calls.
     pub(crate) cursor: Text<'a>,
     pub(crate) name: Text<'a>,
-    pub(crate) arguments: Option<Values>,
+    pub(crate) arguments: Option<Arc<Values>>,
     pub(crate) input_responses: Json<'a>,
     pub(crate) request_state: Text<'a>,
     // Skills and resources.
@@ -53,7 +53,7 @@ pub(crate) struct Params<'a> {
     pub(crate) ref_name: Text<'a>,
     pub(crate) argument_name: Text<'a>,
     pub(crate) argument_value: Text<'a>,
-    pub(crate) context_arguments: Option<Values>,
+    pub(crate) context_arguments: Option<Arc<Values>>,
     // `initialize`.
     pub(crate) protocol_version: Text<'a>,
     pub(crate) capabilities: Option<Capabilities>,
@@ -169,16 +169,16 @@ fn read_capabilities(
 }
 
 /// A string is its text, `null` is absent, and anything else is its JSON.
-fn read_arguments(reader: &mut Reader<'_>, slot: &mut Option<Values>, most: usize) -> Read {
+fn read_arguments(reader: &mut Reader<'_>, slot: &mut Option<Arc<Values>>, most: usize) -> Read {
     match reader.open_object()? {
-        Next::Object => reader.set("`arguments`", slot, Values::default()),
+        Next::Object => reader.set("`arguments`", slot, Arc::default()),
         Next::EmptyList | Next::Null => return Ok(()),
         Next::Other => {
             reader.note(("`arguments`", "must be an object"));
             return Ok(());
         }
     }
-    let values = slot.get_or_insert_default();
+    let values = Arc::make_mut(slot.get_or_insert_default());
     let mut key = reader.json.known_object()?;
     while let Some(name) = key {
         values.push_name(name);

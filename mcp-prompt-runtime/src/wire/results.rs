@@ -76,11 +76,16 @@ impl Envelope<'_> {
         self.result(out, |out| {
             out.raw(r#","completion":{"values":"#);
             // For short values, starting the escaper costs more than copying them.
-            let is_plain = json::needs_no_escapes(completion.all_text());
-            out.array(completion.values(), |out, value| match is_plain {
-                true => _ = out.raw("\"").raw(value).raw("\""),
-                false => _ = out.string(value),
-            });
+            let mut values = completion.values();
+            if json::needs_no_escapes(completion.all_text())
+                && let Some(first) = values.next()
+            {
+                out.raw(r#"[""#).raw(first);
+                values.for_each(|value| _ = out.raw(r#"",""#).raw(value));
+                out.raw(r#""]"#);
+            } else {
+                out.array(values, |out, value| _ = out.string(value));
+            }
             out.raw(r#","total":"#).value(&completion.total());
             out.raw(r#","hasMore":"#).value(&completion.has_more());
             out.raw("}");

@@ -113,10 +113,10 @@ impl Suggestions {
     pub(crate) fn finish(mut self) -> Completion {
         // The sort is stable, so ties keep their order.
         self.stored.sort_by_key(|&(rank, _)| rank);
-        let best = self.stored.into_iter().take(MOST_VALUES);
+        self.stored.truncate(MOST_VALUES);
         Completion {
             text: self.text,
-            values: best.map(|(_, range)| range).collect(),
+            values: self.stored,
             total: self.total,
         }
     }
