@@ -64,35 +64,46 @@ ROWS = [
     ("A method", "stdio:64", "method", "ours-wide --wide", "--wide"),
     ("A method", "http:32", "method", "ours-wide --wide", "--wide"),
     ("`template!` (rmcp: `format!`)", "stdio:64", "template-macro", "ours-wide --wide", "--wide"),
-    ("A plain function's first 32 gets, on the pool", "stdio:1", "get-small --requests 32", "ours", ""),
-    ("A plain function's first 1,000 gets", "stdio:1", "get-small --requests 1000", "ours", ""),
-    ("A plain function that stays on the pool", "stdio:64", "pooled", "ours-wide --wide", "-- --workload get-small"),
+    ("A plain function's first 32 gets", "stdio:1", "get-small --requests 32", "ours", ""),
+    ("A plain function's first 32 gets", "http:1", "get-small --requests 32", "ours", ""),
+    ("A plain function's first 1,000 gets", "http:1", "get-small --requests 1000", "ours", ""),
+    ("A `blocking` function (rmcp: `spawn_blocking`)", "stdio:1", "pooled", "ours-wide --wide", "--wide"),
+    ("A `blocking` function (rmcp: `spawn_blocking`)", "stdio:64", "pooled", "ours-wide --wide", "--wide"),
     ("Fitted for Gemini, 4 KiB", "stdio:64", f"merged-4k {GEMINI}", "ours", "-- --workload get-4k"),
     ("Fitted for Gemini, 4 KiB in a session", "http:32", f"merged-4k {GEMINI}", "ours", "-- --workload get-4k"),
     ("Fitted for Gemini, 256 KiB", "stdio:64", f"merged-256k {GEMINI}", "ours", "-- --workload get-256k"),
     ("Fitted for opencode, small get", "stdio:64", "get-small --legacy --client opencode", "ours", ""),
 ]
+# By label: a server that does only what the row forces on any other, on the same runtime as ours.
+FLOORS: dict[str, str] = {
+    "In axum, small get": "floor --axum --multi",
+    "In axum, small get, one thread": "floor --axum",
+    "rmcp adapter, small get": "peer-rmcp --constant",
+    "Async prompt that waits 1 ms": "floor --waits --multi",
+    "The same wait, on one thread": "floor --waits",
+}
 CATALOGS = [10, 1000, 10000]
 
 
 def run(options):
-    build("load", "ours", "ours-wide", "ours-in-rmcp", "in-process", "peer-rmcp")
+    build("load", "floor", "ours", "ours-wide", "ours-in-rmcp", "in-process", "peer-rmcp")
     for label, part in [("catalogs", catalogs), ("in process", in_process)]:
         if re.search(options.only, label):
             part(options)
-    row = table("Server CPU per request, µs", "Work", "Mode", "mcp-prompt", "rmcp", "rmcp ÷ ours")
+    row = table("Server CPU per request, µs", "Work", "Mode", "mcp-prompt", "rmcp", "rmcp ÷ ours", "rmcp ÷ floor")
     for label, mode, flags, ours, theirs in ROWS:
         if re.search(options.only, f"{label} {mode}"):
-            row(label, mode, *compare(mode, flags, ours, theirs, options))
+            row(label, mode, *compare(mode, flags, ours, theirs, options, FLOORS.get(label)))
 
 
-def compare(mode, flags, ours, theirs, options):
+def compare(mode, flags, ours, theirs, options, floor: str | None = None):
     servers = {"ours": [ours]} | ({} if theirs is NO_PEER else {"rmcp": ways("rmcp", mode, theirs)})
-    results = side_by_side(servers, mode, flags, options).values()
-    if None in results:
-        return ["failed"] * 3
-    cpu = [result["server_cpu_us"] for result in results]
-    return [*map(figure, cpu), f"{cpu[1] / cpu[0]:.1f}"] if len(cpu) == 2 else [figure(cpu[0]), "", ""]
+    results = side_by_side(servers | ({"floor": [floor]} if floor else {}), mode, flags, options)
+    if None in results.values():
+        return ["failed"] * 4
+    cpu = {name: result["server_cpu_us"] for name, result in results.items()}
+    figures = [figure(cpu[name]) if name in cpu else "" for name in ("ours", "rmcp")]
+    return figures + [f"{cpu['rmcp'] / cpu[name]:.1f}" if {"rmcp", name} <= set(cpu) else "" for name in ("ours", "floor")]
 
 
 def catalogs(options):

@@ -62,7 +62,7 @@ impl Server {
             values_of(others).into(),
             traceparent,
         );
-        trace::traced(span, work).await
+        trace::traced(span, pin!(work)).await
     }
 
     /// The future owns all that it needs, so that a transport can let go of the request's bytes.

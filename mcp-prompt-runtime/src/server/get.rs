@@ -1,6 +1,6 @@
 //! A request to render a prompt: what every interface builds and sends.
 
-use std::{fmt, sync::Arc};
+use std::{fmt, pin::pin, sync::Arc};
 
 use tracing::Span;
 
@@ -206,7 +206,7 @@ impl GetRequest {
     ///
     /// Whatever a remote caller would be told.
     pub async fn render(mut self) -> Result<Rendered, CallError> {
-        trace::traced(self.span.clone(), self.run_to_end()).await
+        trace::traced(self.span.clone(), pin!(self.run_to_end())).await
     }
 
     /// Renders the prompt until it ends or asks a question that has no answer yet, as a server of
@@ -216,7 +216,7 @@ impl GetRequest {
     ///
     /// Whatever a remote caller would be told.
     pub async fn send(mut self) -> Result<Outcome, CallError> {
-        trace::traced(self.span.clone(), self.run_until_asked()).await
+        trace::traced(self.span.clone(), pin!(self.run_until_asked())).await
     }
 
     fn in_own_span(mut self, name: &str) -> Self {

@@ -1,6 +1,6 @@
 //! Requests whose prompt asks questions: it runs again, from the top, with each round of answers.
 
-use std::{collections::HashMap, error::Error, future, iter, mem, sync::Arc};
+use std::{collections::HashMap, error::Error, future, iter, mem, pin::pin, sync::Arc};
 
 use serde_json::{Map, Value};
 
@@ -99,7 +99,7 @@ impl GetRequest {
     where
         F: Future<Output = Result<Map<String, Value>, CallError>>,
     {
-        trace::traced(self.span.clone(), self.run_asking(ask)).await
+        trace::traced(self.span.clone(), pin!(self.run_asking(ask))).await
     }
 }
 

@@ -62,10 +62,10 @@ pub(crate) fn join_caller<T: AsRef<str>>(span: &Span, field: impl Fn(&str) -> Op
     super::otel::set_parent(span, field);
 }
 
-/// Runs an in-process request in its span.
+/// Runs an in-process request in its span. It comes pinned, so that it is not copied.
 pub(super) async fn traced<T>(
     span: Span,
-    request: impl Future<Output = Result<T, super::CallError>>,
+    request: impl Future<Output = Result<T, super::CallError>> + Unpin,
 ) -> Result<T, super::CallError> {
     let result = tracing::Instrument::instrument(request, span.clone()).await;
     result.inspect_err(|error| record_error(&span, error.kind().class(), error.code()))

@@ -1,3 +1,4 @@
+mod constant;
 mod skills;
 mod wide;
 
@@ -148,6 +149,9 @@ fn main() {
     if let Some(folder) = common::option("--skills") {
         let skills = SkillCatalog::from_dir(folder).expect("a folder of skills");
         return common::run(serve_stdio(skills::Skills(skills)));
+    }
+    if common::flag("--constant") {
+        return common::run(serve_stdio(constant::Constant));
     }
     let catalog = catalog();
     common::run(async {

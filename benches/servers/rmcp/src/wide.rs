@@ -55,6 +55,13 @@ impl Catalog {
     }
 
     #[prompt]
+    async fn pooled(&self, Parameters(args): Parameters<GreetArgs>) -> Vec<PromptMessage> {
+        let text = tokio::task::spawn_blocking(move || format!("Hello, {}!", args.name));
+        let text = text.await.expect("no panic");
+        vec![PromptMessage::new_text(Role::User, text)]
+    }
+
+    #[prompt]
     async fn waits(&self) -> Vec<PromptMessage> {
         tokio::time::sleep(common::wide::WAIT).await;
         vec![PromptMessage::new_text(Role::User, "Done.")]
