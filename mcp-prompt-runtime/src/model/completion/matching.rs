@@ -58,7 +58,7 @@ impl Matcher {
         // Every kind of match is a subsequence, so that one pass rules out most candidates.
         if candidate.is_ascii() {
             let lower = |byte: u8| char::from(byte.to_ascii_lowercase());
-            return is_subsequence(&self.letters, candidate.bytes().map(lower))
+            return is_ascii_subsequence(&self.letters, candidate.as_bytes())
                 .then(|| best_rank(&self.letters, candidate.as_bytes(), lower, char::from));
         }
         let lowered = candidate.chars().map(|c| self.lowercase.of(c));
@@ -75,6 +75,16 @@ impl Matcher {
 
 fn is_subsequence(letters: &[char], mut text: impl Iterator<Item = char>) -> bool {
     letters.iter().all(|&letter| text.any(|c| c == letter))
+}
+
+/// The same, many bytes at a time.
+fn is_ascii_subsequence(letters: &[char], text: &[u8]) -> bool {
+    let after = |rest: &[u8], letter: char| {
+        let letter = u8::try_from(letter).ok()?;
+        memchr::memchr2(letter, letter.to_ascii_uppercase(), rest).map(|at| at + 1)
+    };
+    let mut letters = letters.iter();
+    (letters.try_fold(text, |rest, &letter| rest.get(after(rest, letter)?..))).is_some()
 }
 
 /// Ranks a candidate that matches, and is held as bytes or as characters. `letters` is not empty.
