@@ -1,7 +1,7 @@
 //! Deciding, from how a function has run so far, where it runs next.
 //!
 //! Running inline is ten times cheaper than going to another thread, but holds up every other
-//! request meanwhile. So a plain function has to earn it.
+//! request meanwhile. So a plain function has to earn it, except on a relay, which can be rescued.
 
 use std::{
     sync::atomic::{AtomicI32, AtomicU32, Ordering::Relaxed},
@@ -26,7 +26,7 @@ const SLOW_FOR_GOOD: i32 = i32::MIN;
 /// Where a plain function runs next.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Place {
-    /// On the caller's thread.
+    /// On the caller's thread, if the server is busy; otherwise as a trial.
     Inline,
     /// On another thread, for which the caller waits a moment, so that replies keep their order.
     Trial,

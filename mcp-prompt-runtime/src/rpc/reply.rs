@@ -52,6 +52,7 @@ pub(super) enum Started<T> {
 
 impl<T> Started<T> {
     /// Work that is done is dropped here, so that a large reply can reuse its arguments' memory.
+    /// Follow it with [`after_jobs`](Self::after_jobs).
     #[inline]
     pub(super) fn new(work: impl Future<Output = T> + Send + 'static) -> Self {
         Self::polled(Box::pin(work))
@@ -60,7 +61,8 @@ impl<T> Started<T> {
     #[inline]
     fn polled(mut work: BoxFuture<'static, T>) -> Self {
         // Whoever takes a `Later` polls it again at once, with a real waker.
-        match work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+        let poll = || work.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+        match relay::taking_job(poll) {
             Poll::Ready(output) => Self::Done(output),
             Poll::Pending => Self::Waiting(work),
         }

@@ -88,10 +88,9 @@ impl PlainRun<'_> {
         self.hook.is_none() && (self.prompt.is_blocking() || self.prompt.about.timeout.is_some())
     }
 
-    /// Only for the stream's own request: whoever calls in process may never give way.
+    /// Only for the stream's own request: a hook that calls in process may block on its call.
     fn may_use_relay(&self) -> bool {
-        let is_of_stream = matches!(self.context.caller.peer, Peer::Stream(_));
-        is_of_stream && relay::is_polling() && !relay::has_job()
+        matches!(self.context.caller.peer, Peer::Stream(_)) && relay::may_leave()
     }
 
     /// Calls the function on this thread, and adds the run to its record.

@@ -8,7 +8,10 @@ use std::{
     cell::{Cell, RefCell},
     future::poll_fn,
     io, mem,
-    sync::mpsc,
+    sync::{
+        atomic::{AtomicUsize, Ordering::Relaxed},
+        mpsc,
+    },
     task::Poll,
     thread,
 };
@@ -16,14 +19,22 @@ use std::{
 use tokio::runtime::Handle;
 use tracing::{Dispatch, dispatcher};
 
-use super::watchdog::{Rescue, Watch};
+use super::{
+    pool::MOST_THREADS,
+    watchdog::{Rescue, Watch},
+};
 use crate::model::arguments::BoxFuture;
 
 type Job = Box<dyn FnOnce()>;
 
+/// The threads that are alive. All but one for each relay are held by a job that has stalled.
+static THREADS: AtomicUsize = AtomicUsize::new(0);
+
 thread_local! {
     /// Whether this thread is polling a relay's future.
     static IS_POLLING: Cell<bool> = const { Cell::new(false) };
+    /// Whether it is within [`taking_job`].
+    static TAKES_JOB: Cell<bool> = const { Cell::new(false) };
     static JOB: RefCell<Option<Job>> = const { RefCell::new(None) };
 }
 
@@ -45,9 +56,22 @@ pub(crate) fn spawn(work: impl Future<Output = ()> + Send + 'static) -> io::Resu
     relay.pass_on()
 }
 
-/// Whether a relay's future is being polled, and may [`leave`] a job.
+/// Whether a relay's future is being polled.
 pub(super) fn is_polling() -> bool {
     IS_POLLING.get()
+}
+
+/// Makes a poll that may [`leave`] a job. If it does, the caller must [`give_way`] and poll again.
+#[inline]
+pub(crate) fn taking_job<T>(poll: impl FnOnce() -> T) -> T {
+    let outer = TAKES_JOB.replace(true);
+    let polled = poll();
+    TAKES_JOB.set(outer);
+    polled
+}
+
+pub(super) fn may_leave() -> bool {
+    is_polling() && TAKES_JOB.get() && !has_job() && THREADS.load(Relaxed) <= MOST_THREADS
 }
 
 /// Whether a job waits for the future to [`give_way`].
@@ -83,7 +107,9 @@ impl Relay {
                 host: host.clone(),
                 dispatch: dispatch.clone(),
             });
+            THREADS.fetch_add(1, Relaxed);
             dispatcher::with_default(&dispatch, || host.block_on(relay.drive()));
+            THREADS.fetch_sub(1, Relaxed);
         })?;
         let _ = sender.send(self.work.take());
         Ok(())

@@ -17,6 +17,7 @@ use std::{
 use tokio::{
     io::{AsyncRead, AsyncWrite},
     sync::{Mutex, mpsc},
+    task::{coop, yield_now},
 };
 
 use super::{
@@ -159,6 +160,10 @@ pub(super) async fn read_requests(
             }
             if !is_idle() {
                 backlog.until_within_limit().await;
+            }
+            // Or tokio would cut the request's first poll short, and it would become a task.
+            if !coop::has_budget_remaining() {
+                yield_now().await;
             }
             match Exchange::answer(server, &mut peer, message, &mut out).await {
                 Reply::None => {}

@@ -2,7 +2,8 @@
 //!
 //! They are left in blocking mode, since `O_NONBLOCK` on an inherited descriptor would change it
 //! for everyone who shares it. tokio's own stdin is slow and hangs shutdown, so a thread of ours
-//! reads, and writes the replies that are ready at once.
+//! reads, and writes the replies that are ready at once. It is a [`relay`], so that a function which
+//! stalls on it stops nothing else.
 
 use std::{
     io::{self, IsTerminal},

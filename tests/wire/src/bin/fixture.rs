@@ -20,6 +20,24 @@ fn reads_a_file() -> io::Result<&'static str> {
     std::fs::File::open(std::env::current_exe()?).map(|_| "read")
 }
 
+#[prompt]
+fn thread() -> String {
+    std::thread::current().name().unwrap_or_default().to_owned()
+}
+
+#[prompt]
+fn in_place(millis: u64) -> &'static str {
+    tokio::task::block_in_place(|| sleep(millis))
+}
+
+#[prompt]
+async fn yields() -> &'static str {
+    for _ in 0..5 {
+        tokio::task::yield_now().await;
+    }
+    "yielded"
+}
+
 fn sleep(millis: u64) -> &'static str {
     std::thread::sleep(Duration::from_millis(millis));
     "slept"
@@ -55,7 +73,7 @@ fn stalls(#[arg(complete = stall())] _word: Option<&str>) -> &'static str {
 }
 
 #[prompt]
-async fn asks_about(context: Context, text: &str) -> Result<String, PromptError> {
+async fn interviews_about(context: Context, text: &str) -> Result<String, PromptError> {
     let name: String = context.ask("name", "Who?").await?.accepted()?;
     Ok(format!("{name} {}", text.len()))
 }

@@ -77,6 +77,28 @@ async fn on_stdio_its_result_comes_when_it_ends_even_in_a_batch() {
 }
 
 #[tokio::test]
+async fn on_stdio_no_function_runs_on_a_thread_of_the_runtime() {
+    let (_process, mut client) = on_pipes(&["current-thread"]);
+    for _ in 0..2 * WARM_UP {
+        let reply = client.call(with_forms(get(1, "thread", json!({})))).await;
+        assert!(text(&reply).starts_with("mcp-"), "{reply}");
+    }
+}
+
+#[tokio::test]
+async fn on_stdio_code_behaves_the_same_before_and_after_a_stall() {
+    for runtime in RUNTIMES {
+        let (_process, mut client) = on_pipes(&[runtime]);
+        for millis in [0, 150, 0] {
+            let in_place = get(1, "in_place", json!({"millis": millis}));
+            assert_eq!(text(&client.call(in_place).await), "slept");
+            let yields = get(2, "yields", json!({}));
+            assert_eq!(text(&client.call(yields).await), "yielded");
+        }
+    }
+}
+
+#[tokio::test]
 async fn over_http_more_stalls_than_workers_hold_up_nothing() {
     for (server, sleep) in ["own", "axum"]
         .into_iter()

@@ -76,7 +76,7 @@ async fn more_open_questions_than_requests_in_flight_are_all_answered() {
 async fn open_questions_with_the_largest_arguments_are_answered_or_refused() {
     let (_process, client) = on_pipes(&["memory_mib=1536"]);
     let mut client = shake_hands(client).await;
-    let request = |id| bare_get(id, "asks_about", json!({"text": "x".repeat(4 * MIB)}));
+    let request = |id| bare_get(id, "interviews_about", json!({"text": "x".repeat(4 * MIB)}));
     let messages = send_all(&mut client, 66, request).await;
     let (questions, refusals): (Vec<_>, _) =
         messages.iter().partition(|it| it["method"].is_string());
