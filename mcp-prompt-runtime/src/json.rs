@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::buffer;
 
 /// Long text goes through the escaper in pieces, since it reserves six times its input. Short
-/// pieces are also quicker for prose and code: the processor starts one before it ends the last.
+/// pieces also measure faster for prose and code.
 const PIECE: usize = 256;
 /// Room for the escaper's reserve, or for the rest of a reply.
 const SPARE_ROOM: usize = 8 << 10;

@@ -1,10 +1,13 @@
 //! Deciding, from how a function has run so far, where it runs next.
 //!
 //! Running inline is ten times cheaper than going to another thread, but holds up every other
-//! request meanwhile. So a plain function has to earn it, except on a relay, which can be rescued.
+//! request meanwhile. So a plain function has to earn it, except on stdio, where a new thread
+//! can take over the reading.
 
 use std::{
-    sync::atomic::{AtomicI32, AtomicU32, Ordering::Relaxed},
+    future::poll_fn,
+    pin::Pin,
+    sync::atomic::{AtomicBool, AtomicI32, AtomicU32, Ordering::Relaxed},
     time::Duration,
 };
 
@@ -12,6 +15,8 @@ use crate::throttle::Throttle;
 
 /// A run that is shorter than this counts towards running inline.
 const QUICK: Duration = Duration::from_millis(2);
+/// A run that is this long has stalled: nobody waits for it, nor for the next ones.
+pub(crate) const STALL_TIME: Duration = Duration::from_millis(20);
 /// One run that is this long keeps the function on the pool for good.
 const SLOW: Duration = Duration::from_millis(100);
 
@@ -40,6 +45,8 @@ pub(crate) struct Pace {
     score: AtomicI32,
     /// Its runs that are going on, even those that nobody waits for any more.
     running: AtomicU32,
+    /// For an async function: whether its last run had to wait for something.
+    waited: AtomicBool,
     /// For its runs on other threads.
     pub(crate) throttle: Throttle,
 }
@@ -62,6 +69,7 @@ impl Pace {
         self.running.fetch_sub(1, Relaxed);
         self.change(|score| match time {
             _ if time >= SLOW => SLOW_FOR_GOOD,
+            _ if time >= STALL_TIME => (score - PENALTY).clamp(2 * DOUBTED, DOUBTED),
             _ if time >= QUICK => (score.min(0) - PENALTY).max(2 * DOUBTED),
             // A failure, as for a bad argument, may have come before the slow part.
             _ if !has_succeeded => score,
@@ -78,6 +86,24 @@ impl Pace {
     /// Notes that a run is taking long, before it is known how long.
     pub(crate) fn doubt(&self) {
         self.change(|score| score.min(DOUBTED));
+    }
+
+    pub(crate) fn waited(&self) -> bool {
+        self.waited.load(Relaxed)
+    }
+
+    /// Runs an async function, and notes whether it had to wait.
+    pub(crate) async fn observe<F: Future + Unpin>(&self, mut work: F) -> F::Output {
+        let mut waited = false;
+        poll_fn(|cx| {
+            let polled = Pin::new(&mut work).poll(cx);
+            waited |= polled.is_pending();
+            if waited != self.waited() {
+                self.waited.store(waited, Relaxed);
+            }
+            polled
+        })
+        .await
     }
 
     fn change(&self, next: impl Fn(i32) -> i32) {

@@ -17,7 +17,11 @@ pub(super) type StartedGet = Started<Result<Outcome, CallError>>;
 /// Starts a request whose questions, if it has any, go back in its result.
 #[inline]
 pub(super) fn start_unattended(mut request: GetRequest) -> StartedGet {
-    Started::new(async move { request.run_until_asked().await })
+    let is_likely_to_wait = request.is_likely_to_wait();
+    Started::new(
+        async move { request.run_until_asked().await },
+        is_likely_to_wait,
+    )
 }
 
 impl Exchange<'_> {

@@ -82,7 +82,7 @@ impl Exchange<'_> {
         let work = self
             .server
             .completion(prompt, (argument, typed), others, traceparent);
-        let work = Started::new(work).after_jobs().await;
+        let work = Started::new(work, false).after_jobs().await;
         Ok(replier.now_or_later(out, work, |replier, out, completed| {
             match completed {
                 Ok(completion) => replier.envelope.completion(out, &completion),

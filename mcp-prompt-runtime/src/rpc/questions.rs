@@ -55,11 +55,12 @@ impl Exchange<'_> {
                 outbox,
                 bytes,
             };
+            let is_likely_to_wait = request.is_likely_to_wait();
             let conversation = async move {
                 let rendered = request.run_asking(|questions| asker.ask(questions)).await;
                 rendered.map(Outcome::Rendered)
             };
-            return Ok(Started::new(conversation));
+            return Ok(Started::new(conversation, is_likely_to_wait));
         }
         Ok(start_unattended(
             request.supporting(InputSupport::default()),

@@ -54,15 +54,22 @@ impl<T> Started<T> {
     /// Work that is done is dropped here, so that a large reply can reuse its arguments' memory.
     /// Follow it with [`after_jobs`](Self::after_jobs).
     #[inline]
-    pub(super) fn new(work: impl Future<Output = T> + Send + 'static) -> Self {
-        Self::polled(Box::pin(work))
+    pub(super) fn new(
+        work: impl Future<Output = T> + Send + 'static,
+        is_likely_to_wait: bool,
+    ) -> Self {
+        match is_likely_to_wait {
+            // From a transport's own thread, each timer or socket that it touched would wake a worker.
+            true => Self::Waiting(Box::pin(work)),
+            false => Self::polled(Box::pin(work)),
+        }
     }
 
     #[inline]
     fn polled(mut work: BoxFuture<'static, T>) -> Self {
         // Whoever takes a `Later` polls it again at once, with a real waker.
         let poll = || work.as_mut().poll(&mut Context::from_waker(Waker::noop()));
-        match relay::taking_job(poll) {
+        match relay::allowing_job(poll) {
             Poll::Ready(output) => Self::Done(output),
             Poll::Pending => Self::Waiting(work),
         }

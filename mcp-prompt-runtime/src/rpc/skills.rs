@@ -43,7 +43,7 @@ impl Exchange<'_> {
             return Ok(Reply::OK);
         }
         let work = (self.server).start_read(required(uri, "uri")?, self.traceparent(params));
-        let work = Started::new(work).after_jobs().await;
+        let work = Started::new(work, false).after_jobs().await;
         Ok(replier.now_or_later(out, work, |replier, out, read| {
             match read {
                 Ok(content) => replier.envelope.resource(out, &content, UNCACHED),

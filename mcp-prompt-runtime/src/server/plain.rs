@@ -13,7 +13,7 @@ use super::{
     contain::{self, Interrupted},
     pool::{BACKGROUND, TRIALS},
     relay,
-    watchdog::{Rescue, STALL_TIME, Watch},
+    watchdog::{self, Rescue, Watch},
 };
 use crate::{
     model::{
@@ -22,7 +22,7 @@ use crate::{
         error::PromptError,
         prompt::Prompt,
     },
-    pace::{Pace, Place},
+    pace::{Pace, Place, STALL_TIME},
 };
 
 /// What a function gave, unless it was interrupted.
@@ -69,6 +69,7 @@ impl PlainRun<'_> {
         };
         if place == Place::Inline
             && !relay::is_polling()
+            && watchdog::is_running()
             && let Some(watch) = self.watch_inline(&host)
         {
             let ended = self.call(function);
@@ -88,9 +89,12 @@ impl PlainRun<'_> {
         self.hook.is_none() && (self.prompt.is_blocking() || self.prompt.about.timeout.is_some())
     }
 
-    /// Only for the stream's own request: a hook that calls in process may block on its call.
+    /// Not for a call in process: its caller may block the reading thread, and the job would never
+    /// run.
     fn may_use_relay(&self) -> bool {
-        matches!(self.context.caller.peer, Peer::Stream(_)) && relay::may_leave()
+        self.context.caller.peer != Peer::InProcess
+            && relay::can_set_job()
+            && watchdog::is_running()
     }
 
     /// Calls the function on this thread, and adds the run to its record.
@@ -125,16 +129,17 @@ impl PlainRun<'_> {
 
     async fn on_relay<T: 'static>(&self, function: impl Function<T>) -> Ended<T> {
         let (job, (deliver, mut output)) = (self.job(function), oneshot::channel());
-        relay::leave(move || drop(deliver.send(job())));
+        relay::set_job(move || drop(deliver.send(job())));
         relay::give_way().await;
         if let Ok(ended) = output.try_recv() {
             return ended;
         }
         self.pace().doubt();
         let rest = self.limit.saturating_sub(STALL_TIME);
-        match Box::pin(tokio::time::timeout(rest, output)).await {
-            Ok(ended) => ended.unwrap_or(Err(Interrupted::Panic)),
-            Err(_) => Err(Interrupted::Deadline(self.limit)),
+        match Box::pin(contain::within(rest, output)).await {
+            Ok(Ok(ended)) => ended,
+            Err(Interrupted::Deadline(_)) => Err(Interrupted::Deadline(self.limit)),
+            _ => Err(Interrupted::Panic),
         }
     }
 
@@ -161,7 +166,7 @@ impl PlainRun<'_> {
         function: impl Function<T>,
     ) -> Ended<T> {
         // A relay runs its jobs within `Handle::block_on`, whatever the flavour.
-        let is_single =
+        let is_current_thread =
             host.runtime_flavor() == RuntimeFlavor::CurrentThread && !relay::is_polling();
         let _run = self.pace().throttle.admit().await;
         let (prompt, hook, job) = (self.prompt.clone(), self.hook, self.job(function));
@@ -175,17 +180,17 @@ impl PlainRun<'_> {
             // `block_on`, and on a current-thread runtime's own thread also `block_in_place`.
             let ended = match hook.is_none() && prompt.is_blocking() {
                 true => traced(),
-                false if is_single => TRIALS.runtime.block_on(async { traced() }),
+                false if is_current_thread => TRIALS.runtime.block_on(async { traced() }),
                 false => host.block_on(async { traced() }),
             };
             let throttle = &prompt.pace(hook).throttle;
             ended.inspect(|output| throttle.record(output.as_ref().map_or(0, size_of)))
         };
         // Stuck functions must not stop one that merely takes a few milliseconds.
-        let is_spared =
+        let may_use_trial_pool =
             || BACKGROUND.is_full() && !self.is_always_on_pool() && !self.pace().is_running();
         let is_trial = place != Place::Background;
-        let pool = match is_trial || is_spared() {
+        let pool = match is_trial || may_use_trial_pool() {
             true => &TRIALS,
             false => &BACKGROUND,
         };

@@ -25,7 +25,7 @@ pub(super) const MOST_THREADS: usize = 512;
 /// A free thread starts within this time even on a busy machine.
 const START_TIME: Duration = Duration::from_millis(100);
 /// Work is refused once every thread has been taken for this long.
-const STALL_TIME: Duration = Duration::from_millis(500);
+const LONGEST_FULL: Duration = Duration::from_millis(500);
 
 /// For functions that are marked `blocking`, or have shown themselves to be slow.
 pub(super) static BACKGROUND: LazyLock<Pool> = LazyLock::new(Pool::new);
@@ -135,10 +135,10 @@ impl<T> Job<T> {
     pub(super) async fn output(mut self) -> Result<T, Interrupted> {
         while !self.has_started && self.signal.try_recv() == Err(TryRecvError::Empty) {
             let full_since = self.pool.usage().full_since;
-            if full_since.is_some_and(|since| since.elapsed() >= STALL_TIME) {
+            if full_since.is_some_and(|since| since.elapsed() >= LONGEST_FULL) {
                 return Err(Interrupted::NoThread);
             }
-            tokio::time::sleep(STALL_TIME / 50).await;
+            tokio::time::sleep(LONGEST_FULL / 50).await;
         }
         let ended = (&mut self.output).await;
         ended.ok().and_then(Result::ok).ok_or(Interrupted::Panic)

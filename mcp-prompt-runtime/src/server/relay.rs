@@ -1,8 +1,8 @@
 //! Driving a future on a thread of our own, which passes it to a new thread if it stalls.
 //!
-//! The future does not call a plain function itself. It leaves the call as a job and gives way, and
+//! The future does not call a plain function itself. It sets the call as a job and gives way, and
 //! the thread runs the job between two polls. Nothing borrows the future meanwhile, so a new thread
-//! can go on with it, and the job is then like any other on the pool.
+//! can go on with it, and the future then awaits the job as it would one on the pool.
 
 use std::{
     cell::{Cell, RefCell},
@@ -16,7 +16,7 @@ use std::{
     thread,
 };
 
-use tokio::runtime::Handle;
+use tokio::{runtime::Handle, task::unconstrained};
 use tracing::{Dispatch, dispatcher};
 
 use super::{
@@ -33,8 +33,8 @@ static THREADS: AtomicUsize = AtomicUsize::new(0);
 thread_local! {
     /// Whether this thread is polling a relay's future.
     static IS_POLLING: Cell<bool> = const { Cell::new(false) };
-    /// Whether it is within [`taking_job`].
-    static TAKES_JOB: Cell<bool> = const { Cell::new(false) };
+    /// Whether it is within [`allowing_job`].
+    static IS_JOB_ALLOWED: Cell<bool> = const { Cell::new(false) };
     static JOB: RefCell<Option<Job>> = const { RefCell::new(None) };
 }
 
@@ -61,17 +61,17 @@ pub(super) fn is_polling() -> bool {
     IS_POLLING.get()
 }
 
-/// Makes a poll that may [`leave`] a job. If it does, the caller must [`give_way`] and poll again.
+/// Makes a poll that may call [`set_job`]. If it does, the caller must [`give_way`] and poll again.
 #[inline]
-pub(crate) fn taking_job<T>(poll: impl FnOnce() -> T) -> T {
-    let outer = TAKES_JOB.replace(true);
+pub(crate) fn allowing_job<T>(poll: impl FnOnce() -> T) -> T {
+    let outer = IS_JOB_ALLOWED.replace(true);
     let polled = poll();
-    TAKES_JOB.set(outer);
+    IS_JOB_ALLOWED.set(outer);
     polled
 }
 
-pub(super) fn may_leave() -> bool {
-    is_polling() && TAKES_JOB.get() && !has_job() && THREADS.load(Relaxed) <= MOST_THREADS
+pub(super) fn can_set_job() -> bool {
+    is_polling() && IS_JOB_ALLOWED.get() && !has_job() && THREADS.load(Relaxed) <= MOST_THREADS
 }
 
 /// Whether a job waits for the future to [`give_way`].
@@ -79,8 +79,8 @@ pub(crate) fn has_job() -> bool {
     is_polling() && JOB.with_borrow(Option::is_some)
 }
 
-/// Leaves the one job that the thread runs next.
-pub(super) fn leave(job: impl FnOnce() + 'static) {
+/// Sets the one job that the thread runs next.
+pub(super) fn set_job(job: impl FnOnce() + 'static) {
     JOB.set(Some(Box::new(job)));
 }
 
@@ -121,7 +121,8 @@ impl Relay {
             && let Some(job) = next_job(work).await
         {
             let watch = Watch::begin(self);
-            job();
+            // The job does not get what is left of the future's budget, which may be nothing.
+            unconstrained(async { job() }).await;
             self = watch.end().downcast().expect("the same that was given");
         }
     }
@@ -133,7 +134,7 @@ impl Rescue for Relay {
     }
 }
 
-/// Polls `work` until it leaves a job, or gives `None` at its end.
+/// Polls `work` until it sets a job, or gives `None` at its end.
 fn next_job(work: &mut BoxFuture<'static, ()>) -> impl Future<Output = Option<Job>> {
     poll_fn(|cx| {
         IS_POLLING.set(true);

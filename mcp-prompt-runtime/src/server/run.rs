@@ -23,6 +23,13 @@ pub(super) type Observer = fn(&GetRequest) -> Box<OnRoundEnd>;
 pub(super) type OnRoundEnd = dyn FnOnce(&Result<Outcome, CallError>) + Send;
 
 impl GetRequest {
+    /// Whether its prompt had to wait when it last ran, and so probably will again.
+    pub(crate) fn is_likely_to_wait(&self) -> bool {
+        self.prompt
+            .as_ref()
+            .is_ok_and(|prompt| prompt.pace(None).waited())
+    }
+
     /// Runs the prompt once, to its result or its next questions.
     pub(super) async fn round(&mut self) -> Result<Outcome, CallError> {
         let on_end = self
@@ -58,7 +65,8 @@ impl GetRequest {
         let limit = prompt.about.timeout.unwrap_or(limits.render_time);
         let ended = match &prompt.render {
             Render::Async(render) => {
-                let render = async { render(prompt.call(values, context)).await };
+                let pace = prompt.pace(None);
+                let render = async { pace.observe(render(prompt.call(values, context))).await };
                 contain::within(limit, RESULT_BYTES.scope(limits.result_bytes, render)).await
             }
             Render::Plain(_) | Render::Blocking(_) => {

@@ -10,10 +10,10 @@ use std::{
     time::Duration,
 };
 
+use crate::pace::STALL_TIME;
+
 const TICK: Duration = Duration::from_millis(10);
-/// A run has stalled once it has lasted this long. It is noticed within one more tick.
-pub(super) const STALL_TIME: Duration = Duration::from_millis(20);
-/// How often to look for room before giving up. Most runs end within a few looks.
+/// How many times to check for a free worker. Most runs end within a few checks.
 const TRIES: usize = 16;
 
 static WATCHED: Mutex<Watched> = Mutex::new(Watched {
@@ -28,6 +28,11 @@ static THREAD: LazyLock<Option<Thread>> = LazyLock::new(|| {
     let thread = thread::Builder::new().name("mcp-watchdog".to_owned());
     Some(thread.spawn(keep_watch).ok()?.thread().clone())
 });
+
+/// Whether runs can be watched. The first call starts the thread.
+pub(super) fn is_running() -> bool {
+    THREAD.is_some()
+}
 
 /// What to do about a run that has stalled.
 pub(super) trait Rescue: Any + Send {
@@ -48,6 +53,7 @@ struct Run {
     began: Duration,
     rescue: Box<dyn Rescue>,
     is_rescued: bool,
+    holds_worker: bool,
 }
 
 /// The id of a run, which is under watch until [`end`](Self::end).
@@ -55,13 +61,13 @@ struct Run {
 pub(super) struct Watch(u64);
 
 impl Watch {
-    /// Watches the run that begins now.
+    /// Watches the run that begins now on a thread of our own.
     pub(super) fn begin(rescue: Box<dyn Rescue>) -> Self {
-        watched().add(rescue)
+        watched().add(rescue, false)
     }
 
-    /// Like [`begin`](Self::begin), but `None` for the first run after a lull, and while `most`
-    /// others go on.
+    /// Watches a run on a worker of the runtime. `None` for the first run after a lull, and while
+    /// `most` workers are held already.
     pub(super) fn begin_if_busy(most: usize, rescue: Box<dyn Rescue>) -> Option<Self> {
         for _ in 0..TRIES {
             match watched() {
@@ -69,7 +75,9 @@ impl Watch {
                     watched.wake();
                     break;
                 }
-                mut watched if watched.runs.len() < most => return Some(watched.add(rescue)),
+                mut watched if watched.held_workers() < most => {
+                    return Some(watched.add(rescue, true));
+                }
                 full => drop(full),
             }
             thread::yield_now();
@@ -86,7 +94,11 @@ impl Watch {
 }
 
 impl Watched {
-    fn add(&mut self, rescue: Box<dyn Rescue>) -> Watch {
+    fn held_workers(&self) -> usize {
+        self.runs.iter().filter(|run| run.holds_worker).count()
+    }
+
+    fn add(&mut self, rescue: Box<dyn Rescue>, holds_worker: bool) -> Watch {
         self.wake();
         self.last_id += 1;
         self.runs.push(Run {
@@ -94,6 +106,7 @@ impl Watched {
             began: self.clock,
             rescue,
             is_rescued: false,
+            holds_worker,
         });
         Watch(self.last_id)
     }

@@ -1,7 +1,6 @@
 //! Serving stdio and other byte streams, one message a line.
 
 mod backlog;
-mod dormant;
 mod lines;
 mod output;
 mod peer;

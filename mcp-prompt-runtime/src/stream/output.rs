@@ -52,15 +52,14 @@ pub(super) async fn write_queued(
     output: &impl Output,
 ) -> io::Result<()> {
     while let Some(mut lines) = queue.recv().await {
-        lines.push(b'\n');
         // Other requests may be about to finish, and one write for all is much cheaper.
-        while lines.len() < BATCH_BYTES {
-            if queue.is_empty() && queue.sender_strong_count() > FEW_SENDERS {
-                tokio::task::yield_now().await;
-            }
-            let Ok(next) = queue.try_recv() else {
-                break;
-            };
+        if queue.sender_strong_count() > FEW_SENDERS {
+            tokio::task::yield_now().await;
+        }
+        lines.push(b'\n');
+        while lines.len() < BATCH_BYTES
+            && let Ok(next) = queue.try_recv()
+        {
             lines.extend_from_slice(&next);
             lines.push(b'\n');
         }

@@ -22,7 +22,6 @@ use tokio::{
 
 use super::{
     backlog::Backlog,
-    dormant,
     lines::{Line, Lines},
     output::{BATCH_BYTES, Output, write_queued},
     peer::StreamPeer,
@@ -161,7 +160,7 @@ pub(super) async fn read_requests(
             if !is_idle() {
                 backlog.until_within_limit().await;
             }
-            // Or tokio would cut the request's first poll short, and it would become a task.
+            // Renews tokio's budget. Without any, even a ready request would cost a task.
             if !coop::has_budget_remaining() {
                 yield_now().await;
             }
@@ -211,7 +210,7 @@ fn spawn_reply(later: Later, counted: impl Send + 'static, outbox: Outbox, backl
 }
 
 fn spawn_while_open(outbox: Outbox, work: impl Future<Output = ()> + Send + 'static) {
-    dormant::spawn(async move {
+    tokio::spawn(async move {
         tokio::select! {
             biased;
             () = work => {}

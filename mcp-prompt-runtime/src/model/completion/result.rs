@@ -23,7 +23,7 @@ use super::matching::Rank;
 pub struct Completion {
     /// The values share one string, which saves a hundred allocations for each request.
     pub(super) text: String,
-    /// Where each value is in `text`.
+    /// Where each value is in `text`. The rank is unused; keeping it saves copying the list.
     pub(super) values: Vec<(Rank, Range<usize>)>,
     pub(super) total: usize,
 }

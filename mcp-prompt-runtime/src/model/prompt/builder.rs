@@ -168,7 +168,7 @@ impl PromptBuilder {
         self
     }
 
-    /// Finishes with a plain function. It runs on a pool of threads until it has proved quick.
+    /// Finishes with a plain function. If it is slow, it is moved to a pool of threads.
     pub fn render<R: IntoRendered>(
         self,
         render: impl Fn(Call<'_>) -> R + Send + Sync + 'static,
