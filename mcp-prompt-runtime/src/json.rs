@@ -11,7 +11,7 @@ use crate::buffer;
 /// Long text goes through the escaper in pieces, since it reserves six times its input. Short
 /// pieces also measure faster for prose and code.
 const PIECE: usize = 256;
-/// Room for the escaper's reserve, or for the rest of a reply.
+/// What longer text, and base64, reserve beyond their length, for the escaper and the reply's end.
 const SPARE_ROOM: usize = 8 << 10;
 
 /// Appending JSON to a buffer. The caller writes keys and punctuation with [`raw`](Self::raw).
@@ -57,7 +57,7 @@ impl WriteJson for Vec<u8> {
     }
 
     fn string(&mut self, text: &str) -> &mut Self {
-        if text.len() > PIECE {
+        if text.len() > SPARE_ROOM {
             buffer::reserve(self, text.len() + text.len() / 8 + SPARE_ROOM);
         }
         let (first, rest) = split_piece(text);

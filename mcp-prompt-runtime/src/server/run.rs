@@ -69,7 +69,8 @@ impl GetRequest {
                 let render = async { pace.observe(render(prompt.call(values, context))).await };
                 contain::within(limit, RESULT_BYTES.scope(limits.result_bytes, render)).await
             }
-            Render::Plain(_) | Render::Blocking(_) => {
+            Render::Plain(render) | Render::Blocking(render) => {
+                let render = render.clone();
                 let run = PlainRun {
                     prompt,
                     hook: None,
@@ -78,10 +79,7 @@ impl GetRequest {
                     limit,
                 };
                 let size_of = |rendered: &Rendered| rendered.size(str::len);
-                run.run(size_of, |prompt, values, context| {
-                    let (Render::Plain(render) | Render::Blocking(render)) = &prompt.render else {
-                        unreachable!("it is the same prompt");
-                    };
+                run.run(size_of, move |prompt, values, context| {
                     let call = || render(prompt.call(values, context));
                     RESULT_BYTES.sync_scope(context.limits().result_bytes, call)
                 })

@@ -2,8 +2,6 @@
 
 use std::{fmt, ops::Range};
 
-use super::matching::Rank;
-
 /// The suggestions for an argument, best first, from [`Server::complete`](crate::Server::complete).
 ///
 /// ```
@@ -23,8 +21,8 @@ use super::matching::Rank;
 pub struct Completion {
     /// The values share one string, which saves a hundred allocations for each request.
     pub(super) text: String,
-    /// Where each value is in `text`. The rank is unused; keeping it saves copying the list.
-    pub(super) values: Vec<(Rank, Range<usize>)>,
+    /// Where each value is in `text`.
+    pub(super) values: Vec<Range<usize>>,
     pub(super) total: usize,
 }
 
@@ -35,10 +33,10 @@ impl Completion {
             return self;
         }
         let mut text = String::new();
-        let values = self.values.iter().map(|(rank, value)| {
+        let values = self.values().map(|value| {
             let start = text.len();
-            text.extend([prefix, &self.text[value.clone()]]);
-            (*rank, start..text.len())
+            text.extend([prefix, value]);
+            start..text.len()
         });
         Self {
             values: values.collect(),
@@ -54,9 +52,7 @@ impl Completion {
 
     /// At most 100 values.
     pub fn values(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.values
-            .iter()
-            .map(|(_, range)| &self.text[range.clone()])
+        self.values.iter().map(|range| &self.text[range.clone()])
     }
 
     /// How many candidates matched in all.

@@ -113,10 +113,10 @@ impl Suggestions {
     pub(crate) fn finish(mut self) -> Completion {
         // The sort is stable, so ties keep their order.
         self.stored.sort_by_key(|&(rank, _)| rank);
-        self.stored.truncate(MOST_VALUES);
+        let best = self.stored.into_iter().take(MOST_VALUES);
         Completion {
             text: self.text,
-            values: self.stored,
+            values: best.map(|(_, range)| range).collect(),
             total: self.total,
         }
     }
