@@ -21,6 +21,7 @@ mod template_macro;
 mod template_methods;
 mod template_text;
 mod templates;
+mod untagged;
 mod values;
 
 use mcp_prompt::Server;

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use crate::{find, get, serve};
+use crate::{find, get, serve, untagged::Either};
 
 #[derive(Deserialize, JsonSchema)]
 struct Window {
@@ -184,7 +184,7 @@ struct Flattened<T> {
     rest: BTreeMap<String, Value>,
 }
 
-async fn takes<T: DeserializeOwned + JsonSchema + 'static>(sent: &Value) -> bool {
+pub(crate) async fn takes<T: DeserializeOwned + JsonSchema + 'static>(sent: &Value) -> bool {
     let prompt = Prompt::builder("p").argument(Argument::json::<T>("v"));
     let builder = Server::builder("test", "1").without_registered();
     let server = builder.prompt(prompt.render(|_| "Taken.")).build().unwrap();
@@ -284,12 +284,6 @@ async fn a_list_of_texts_is_enforced_where_serde_could_fall_back() {
     #[derive(Deserialize, JsonSchema)]
     struct Holder<T> {
         it: T,
-    }
-    #[derive(Deserialize, JsonSchema)]
-    #[serde(untagged)]
-    enum Either<A, B> {
-        First(A),
-        Second(B),
     }
     async fn verdicts<T: DeserializeOwned + JsonSchema + 'static>(text: &str) -> [bool; 4] {
         let held = json!({"it": text});

@@ -1,12 +1,19 @@
 //! Enforcing the limits that `#[schemars(..)]` declares. serde checks only a value's shape.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    cell::RefCell,
+    collections::{HashMap, HashSet},
+    ptr,
+};
 
 use regex_lite::Regex;
 use serde_json::{Map, Value};
 
 use super::{
-    Aliases, elements, for_each_schema, listed, string_formats::check_of, with_single_types,
+    Aliases, elements, entry_schemas, for_each_schema, item_schemas, listed, referred_to,
+    string_formats::check_of,
+    variants::{self, NULLABLE, Variants},
+    with_single_types,
 };
 use crate::model::arguments::range::{Number, Range};
 
@@ -21,30 +28,39 @@ const UNSUPPORTED: [&str; 7] = [
     "unevaluatedItems",
 ];
 
+/// Ends the error for a value that serde may have read as any of several variants.
+const AMBIGUOUS: &str = ", as it fits several variants and must keep the limits of each";
+
 /// A type's schema, ready for checking values.
 pub(crate) struct Constraints {
     root: Value,
     patterns: HashMap<String, Regex>,
 }
 
-/// Whether a schema is known to be the one for a value. A serde alias is in no schema, so its value
-/// is tried against each that it may stand for. A guess follows no `$ref`, which bounds the work.
-#[derive(Clone, Copy, PartialEq)]
+/// Whether a schema is known to be the one for a value.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Match {
     Known,
+    /// A variant that serde may have turned down, as it does for a wrong format.
+    Possible,
+    /// A serde alias is in no schema, so its value is tried against each that it may stand for. A
+    /// guess follows no `$ref`, which bounds the work.
     Guessed,
-}
-
-/// Whether a value that an `enum` keyword does not list can still have a schema's shape.
-#[derive(Clone, Copy, PartialEq)]
-enum Lists {
-    Heeded,
-    Ignored,
 }
 
 impl Constraints {
     /// Fails with the limit that cannot be enforced.
-    pub(crate) fn new(schema: Value) -> Result<Self, String> {
+    pub(crate) fn new(mut schema: Value) -> Result<Self, String> {
+        for_each_schema(&mut schema, |schema| {
+            let own = schema.as_value();
+            let branches = elements(&own["anyOf"]).map(|branch| &branch["type"]);
+            if elements(&own["type"])
+                .chain(branches)
+                .any(|it| it == "null")
+            {
+                schema.insert(NULLABLE.to_owned(), true.into());
+            }
+        });
         let mut root = with_single_types(schema);
         let (mut patterns, mut unsupported) = (HashMap::new(), None);
         for_each_schema(&mut root, |schema| {
@@ -77,6 +93,8 @@ impl Constraints {
         let check = Check {
             limits: self,
             aliases,
+            variants: Variants::new(&self.root, aliases),
+            seen: RefCell::default(),
         };
         check.check_against(&self.root, value, Match::Known)
     }
@@ -86,41 +104,62 @@ impl Constraints {
 struct Check<'a> {
     limits: &'a Constraints,
     aliases: Option<&'a Aliases<'a>>,
+    variants: Variants<'a>,
+    /// By schema and value, the checks of several variants that have passed. Without it, a
+    /// recursive enum would take exponential time.
+    seen: RefCell<HashSet<(*const Value, *const Value, Match)>>,
 }
 
 impl Check<'_> {
     fn check_against(&self, schema: &Value, value: &Value, how: Match) -> Result<(), String> {
-        if how == Match::Known && !value.is_null() {
+        if how != Match::Guessed && !value.is_null() {
             self.check_listed(schema, value)?;
         }
         match value {
             Value::Number(number) => check_number(schema, number)?,
-            Value::String(text) => self.check_text(schema, text)?,
+            Value::String(text) => self.check_text(schema, text, how)?,
             Value::Array(items) => self.check_array(schema, items, how)?,
             Value::Object(fields) => self.check_object(schema, fields, how)?,
             Value::Null | Value::Bool(_) => return Ok(()),
         }
-        let referred = self.referred_to(schema).filter(|_| how == Match::Known);
+        let referred = referred_to(&self.limits.root, schema).filter(|_| how != Match::Guessed);
         for part in elements(&schema["allOf"]).chain(referred) {
             self.check_against(part, value, how)?;
         }
-        for keyword in ["anyOf", "oneOf"] {
-            let branches = || elements(&schema[keyword]);
-            // serde takes the first variant that fits.
-            let fitting = |lists| branches().find(|branch| self.has_shape(branch, value, lists));
-            match fitting(Lists::Heeded)
-                .or_else(|| branches().find(|branch| has_tag(branch, value)))
-            {
-                Some(branch) => self.check_against(branch, value, how)?,
-                None => {
-                    branches()
-                        .try_for_each(|one| self.check_against(one, value, Match::Guessed))?;
-                    // serde does not know the list of a `String`, and may have taken that variant.
-                    if how == Match::Known
-                        && let Some(branch) = fitting(Lists::Ignored)
-                    {
-                        self.check_against(branch, value, how)?;
-                    }
+        if let Some(branches) = schema.get("oneOf") {
+            let taken = variants::tagged(branches, value);
+            self.check_variants(branches, taken.as_slice(), value, how)?;
+        }
+        if let Some(branches) = schema.get("anyOf") {
+            let taken = self.variants.untagged(branches, value);
+            self.check_variants(branches, &taken, value, how)?;
+        }
+        Ok(())
+    }
+
+    /// Holds a value to each variant that serde may have `taken`, or to all if none is known.
+    fn check_variants(
+        &self,
+        branches: &Value,
+        taken: &[&Value],
+        value: &Value,
+        how: Match,
+    ) -> Result<(), String> {
+        let Some((last, earlier)) = taken.split_last() else {
+            let mut all = elements(branches);
+            return all.try_for_each(|one| self.check_against(one, value, Match::Guessed));
+        };
+        if earlier.is_empty() {
+            return self.check_against(last, value, how);
+        }
+        let key = (ptr::from_ref(branches), ptr::from_ref(value), how);
+        if self.seen.borrow_mut().insert(key) {
+            let possible = earlier.iter().map(|one| (one, how.max(Match::Possible)));
+            for (variant, how) in possible.chain([(last, how)]) {
+                if let Err(problem) = self.check_against(variant, value, how) {
+                    self.seen.borrow_mut().remove(&key);
+                    let problem = problem.trim_end_matches(AMBIGUOUS);
+                    return Err(format!("{problem}{AMBIGUOUS}"));
                 }
             }
         }
@@ -144,39 +183,11 @@ impl Check<'_> {
         Err(format!("must be one of {}", all.join(", ")))
     }
 
-    fn referred_to(&self, schema: &Value) -> Option<&Value> {
-        let pointer = schema["$ref"].as_str()?.strip_prefix('#')?;
-        self.limits.root.pointer(pointer)
-    }
-
-    /// Whether a value has the type, tag and required fields of one variant of an enum.
-    fn has_shape(&self, schema: &Value, value: &Value, lists: Lists) -> bool {
-        let schema = self.referred_to(schema).unwrap_or(schema);
-        let is_type = |name: &Value| match value {
-            Value::Number(number) => name == "number" || (name == "integer" && !number.is_f64()),
-            Value::String(_) => name == "string",
-            Value::Array(_) => name == "array",
-            Value::Object(_) => name == "object",
-            Value::Bool(_) => name == "boolean",
-            Value::Null => name == "null",
-        };
-        let is_listed = |names: &Value| elements(names).any(|name| name == value);
-        let has_field = |name: &str| {
-            let field = value.get(name);
-            field.is_some_and(|field| self.has_shape(&schema["properties"][name], field, lists))
-        };
-        let mut required = elements(&schema["required"]).filter_map(Value::as_str);
-        schema.get("type").is_none_or(is_type)
-            && schema.get("const").is_none_or(|tag| tag == value)
-            && (lists == Lists::Ignored || schema.get("enum").is_none_or(is_listed))
-            && required.all(has_field)
-    }
-
-    fn check_text(&self, schema: &Value, text: &str) -> Result<(), String> {
+    fn check_text(&self, schema: &Value, text: &str, how: Match) -> Result<(), String> {
         let length = text.chars().count();
         check_count(schema, ["minLength", "maxLength"], length, "characters")?;
         let format = schema["format"].as_str().unwrap_or_default();
-        if check_of(format).is_some_and(|is_valid| !is_valid(text)) {
+        if how != Match::Possible && check_of(format).is_some_and(|is_valid| !is_valid(text)) {
             return Err(format!("must be a valid {format}"));
         }
         let pattern = schema["pattern"].as_str();
@@ -202,9 +213,7 @@ impl Check<'_> {
         if schema["uniqueItems"] == true && HashSet::<_>::from_iter(items).len() < items.len() {
             return Err("must not have an item twice".to_owned());
         }
-        let schemas =
-            elements(&schema["prefixItems"]).chain(schema.get("items").into_iter().cycle());
-        let mut pairs = schemas.zip(items);
+        let mut pairs = item_schemas(schema).zip(items);
         let checked = pairs.try_for_each(|(schema, item)| self.check_against(schema, item, how));
         checked.map_err(|problem| format!("has an item that {problem}"))
     }
@@ -226,7 +235,7 @@ impl Check<'_> {
             };
             match fields.get(name) {
                 Some(value) => self.check_against(property, value, how),
-                None if is_required && how == Match::Known && !unlisted().any(is_alias) => {
+                None if is_required && how != Match::Guessed && !unlisted().any(is_alias) => {
                     Err("is required".to_owned())
                 }
                 None if listed(property).next().is_some() => (unlisted()
@@ -243,21 +252,13 @@ impl Check<'_> {
             .map_err(|problem| format!("has a field `{name}` that {problem}"))?;
         }
         // The values of a map. Its keys are the caller's text, so the error leaves them out.
-        let by_pattern = schema["patternProperties"].as_object().into_iter();
-        let entries = by_pattern.flat_map(Map::values);
-        for entry in entries.chain(schema.get("additionalProperties")) {
+        for entry in entry_schemas(schema) {
             let checked =
                 unlisted().try_for_each(|(_, value)| self.check_against(entry, value, how));
             checked.map_err(|problem| format!("has an entry that {problem}"))?;
         }
         Ok(())
     }
-}
-
-/// Whether a value has the tag of this variant of an enum, whatever its other fields are called.
-fn has_tag(variant: &Value, value: &Value) -> bool {
-    let mut fields = variant["properties"].as_object().into_iter().flatten();
-    fields.any(|(name, field)| field.get("const").is_some_and(|tag| value[name] == *tag))
 }
 
 fn check_number(schema: &Value, number: &serde_json::Number) -> Result<(), String> {

@@ -3,8 +3,10 @@
 mod aliases;
 mod constraints;
 mod describe;
+mod rereading;
 mod serde_names;
 mod string_formats;
+mod variants;
 
 pub(crate) use aliases::Aliases;
 pub(crate) use constraints::Constraints;
@@ -15,7 +17,7 @@ use schemars::{
     Schema,
     transform::{RecursiveTransform, Transform},
 };
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 pub(crate) use serde_names::SerdeNames;
 
 /// The elements of an array; none for any other value.
@@ -26,6 +28,22 @@ pub(crate) fn elements(array: &Value) -> impl Iterator<Item = &Value> {
 /// The only values that a schema allows, if it names any.
 fn listed(schema: &Value) -> impl Iterator<Item = &Value> {
     elements(&schema["enum"]).chain(schema.get("const"))
+}
+
+/// The schema of each item of an array, in order.
+fn item_schemas(schema: &Value) -> impl Iterator<Item = &Value> {
+    elements(&schema["prefixItems"]).chain(schema.get("items").into_iter().cycle())
+}
+
+/// The schemas of a map's values.
+fn entry_schemas(schema: &Value) -> impl Iterator<Item = &Value> {
+    let by_pattern = schema["patternProperties"].as_object().into_iter();
+    (by_pattern.flat_map(Map::values)).chain(schema.get("additionalProperties"))
+}
+
+/// The part of `root` that a schema's `$ref` points to.
+fn referred_to<'a>(root: &'a Value, schema: &Value) -> Option<&'a Value> {
+    root.pointer(schema["$ref"].as_str()?.strip_prefix('#')?)
 }
 
 /// Calls `visit` on a schema and on each schema inside it.

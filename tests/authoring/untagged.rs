@@ -1,0 +1,161 @@
+//! An untagged enum's value has the limits of the variant that serde takes.
+#![allow(dead_code, reason = "the fields are only checked")]
+
+use std::{collections::BTreeMap, net::IpAddr, num::NonZeroI8};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+
+use crate::serde_limits::takes;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum Either<A, B> {
+    First(A),
+    Second(B),
+}
+
+/// A variant that is told by `it`, and whose limit every value here breaks.
+#[derive(Deserialize, JsonSchema)]
+struct Limited<T> {
+    it: T,
+    #[schemars(range(max = 5))]
+    n: u32,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Free<T> {
+    it: T,
+}
+
+#[derive(Deserialize, JsonSchema)]
+enum Tone {
+    #[serde(alias = "nice")]
+    Kind,
+    #[serde(alias = "l")]
+    Loud(u8),
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "kind")]
+enum Tagged {
+    Bare,
+    #[serde(alias = "s")]
+    Sized {
+        size: u8,
+    },
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Strict {
+    #[serde(alias = "s")]
+    size: u8,
+    #[serde(default)]
+    flag: bool,
+    note: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+struct Slug(String);
+
+impl TryFrom<String> for Slug {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        (!text.contains(' ')).then_some(Self(text)).ok_or("a space")
+    }
+}
+
+/// Values of every kind, which each type below takes or turns down for another reason.
+fn samples() -> Vec<Value> {
+    let all = r#"[
+        null, true, 0, 7, 300, -1, 5000000000, 1.5, "a", "two words", "Kind", "nice", "::1",
+        [], [1], [1, 2], [1, 2, 3], [300], ["a"], [1, "a"], [null], {},
+        {"Loud": 1}, {"Loud": "a"}, {"l": 1}, {"other": 1},
+        {"kind": "Bare"}, {"kind": "Sized"}, {"kind": "Sized", "size": 1}, {"kind": "s", "size": 1},
+        {"kind": "other"}, {"size": 1}, {"s": 1}, {"s": "a"}, {"size": 1, "other": 1},
+        {"size": 1, "flag": null}, {"size": 1, "note": null}, {"size": 1, "note": 1}, {"1": 1}
+    ]"#;
+    serde_json::from_str(all).unwrap()
+}
+
+/// serde itself says which variant is taken. Gives the values that were refused without need.
+async fn needless_refusals<T: DeserializeOwned + JsonSchema + 'static>() -> Vec<Value> {
+    let (mut refused, name) = (Vec::new(), std::any::type_name::<T>());
+    for it in samples() {
+        let sent = json!({"it": it, "n": 9});
+        let read = Either::<Free<T>, Limited<Value>>::deserialize(&sent);
+        let limited_first = takes::<Either<Limited<T>, Free<Value>>>(&sent).await;
+        let limited_second = takes::<Either<Free<T>, Limited<Value>>>(&sent).await;
+        let (with_limit, without) = match read.unwrap() {
+            Either::First(_) => (limited_first, limited_second),
+            Either::Second(_) => (limited_second, limited_first),
+        };
+        assert!(!with_limit, "{name} let {it} get round a limit");
+        refused.extend((!without).then_some(it));
+    }
+    refused
+}
+
+macro_rules! assert_exact {
+    ($($type:ty),*) => {$(
+        let refused = needless_refusals::<$type>().await;
+        assert!(refused.is_empty(), "{}: {}", stringify!($type), json!(refused));
+    )*};
+}
+
+#[tokio::test]
+async fn where_the_schema_shows_what_serde_reads_only_that_variants_limits_hold() {
+    assert_exact!(bool, u8, i16, u32, i64, f64, char, String, (), Option<u8>);
+    assert_exact!(Vec<u8>, Vec<String>, Vec<Option<u8>>, [u8; 2], (u8, String));
+    assert_exact!(BTreeMap<String, u8>, Either<u8, Vec<String>>, Option<Either<bool, char>>);
+}
+
+#[tokio::test]
+async fn where_it_does_not_no_limit_is_lost() {
+    for (refused, plain) in [
+        (needless_refusals::<Tone>().await, json!("nice")),
+        (
+            needless_refusals::<Tagged>().await,
+            json!({"kind": "Sized"}),
+        ),
+        (needless_refusals::<Strict>().await, json!({"size": 1})),
+        (needless_refusals::<NonZeroI8>().await, json!(7)),
+        (needless_refusals::<Slug>().await, json!("a")),
+        (needless_refusals::<IpAddr>().await, json!("::1")),
+        (needless_refusals::<BTreeMap<u8, u8>>().await, json!({})),
+    ] {
+        assert!(!refused.contains(&plain), "{plain}");
+    }
+}
+
+#[tokio::test]
+async fn text_that_is_no_address_has_the_limits_of_the_next_variant() {
+    #[derive(Deserialize, JsonSchema)]
+    struct Name(#[schemars(length(max = 4))] String);
+
+    for (text, is_taken) in [("10.0.0.1", true), ("host", true), ("too long", false)] {
+        let sent = json!([text]);
+        assert_eq!(takes::<Vec<Either<IpAddr, Name>>>(&sent).await, is_taken);
+    }
+}
+
+#[tokio::test]
+async fn a_deep_value_that_fits_two_variants_at_each_level_is_checked_in_time() {
+    #[derive(Deserialize, JsonSchema)]
+    #[serde(untagged)]
+    enum Tree {
+        Left { next: Box<Tree> },
+        Right { next: Box<Tree>, side: Option<u8> },
+        Address(IpAddr),
+        Name(#[schemars(length(max = 4))] String),
+    }
+
+    for (leaf, is_taken) in [("host", true), ("too long", false)] {
+        let sent = (0..60).fold(json!(leaf), |next, _| json!({"next": next}));
+        assert_eq!(takes::<Tree>(&sent).await, is_taken);
+    }
+}
