@@ -31,7 +31,7 @@ const SLOW_FOR_GOOD: i32 = i32::MIN;
 /// Where a plain function runs next.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Place {
-    /// On the caller's thread, if the server is busy; otherwise as a trial.
+    /// On the caller's thread, if the server is busy and can spare it; otherwise as a trial.
     Inline,
     /// On another thread, for which the caller waits a moment, so that replies keep their order.
     Trial,

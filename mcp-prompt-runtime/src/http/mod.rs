@@ -2,7 +2,8 @@
 //!
 //! `service.rs` lets a request in, once `access.rs` has checked its host and origin and `auth/` its
 //! token. `methods.rs` reads the message and hands it to `rpc`, whose answers `messages.rs` gathers
-//! and `response.rs` writes. `listener.rs` and `connections.rs` are only for `serve_http`.
+//! and `response.rs` writes. `listener.rs`, `connections.rs`, `eager.rs` and `spare_worker.rs` are
+//! only for `serve_http`.
 
 pub(crate) mod access;
 mod auth;
@@ -18,6 +19,7 @@ mod response;
 mod service;
 mod session_id;
 mod sessions;
+mod spare_worker;
 mod transport;
 
 pub use auth::{AuthError, ProtectedResource, RequestHead};

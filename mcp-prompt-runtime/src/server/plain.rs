@@ -11,7 +11,8 @@ use tracing::{Dispatch, Span, dispatcher};
 
 use super::{
     contain::{self, Interrupted},
-    pool::{BACKGROUND, TRIALS},
+    deputy::Deputy,
+    pool::{BACKGROUND, RESERVE},
     relay,
     watchdog::{self, Rescue, Watch},
 };
@@ -76,7 +77,7 @@ impl PlainRun<'_> {
             watch.end();
             return ended;
         }
-        let work = self.on_pool(place, host, size_of, function);
+        let work = self.on_other_thread(place, host, size_of, function);
         Box::pin(contain::within(self.limit, work)).await?
     }
 
@@ -144,12 +145,14 @@ impl PlainRun<'_> {
     }
 
     /// Puts a run on one of the runtime's threads under watch. No other thread can take that one's
-    /// place, so this is `None` unless the server is busy enough to gain, and a worker stays free.
+    /// place, so this is `None` unless the server is busy enough to gain, and a stall would hold up
+    /// no other request.
     fn watch_inline(&self, host: &Handle) -> Option<Watch> {
-        let most = match host.metrics().num_workers() {
-            1 => usize::MAX,
-            workers => workers - 1,
-        };
+        let most = host.metrics().num_workers() - 1;
+        // A stream's other requests would wait with this one.
+        if most == 0 || matches!(self.context.caller.peer, Peer::Stream(_)) {
+            return None;
+        }
         let run = InlineRun {
             prompt: self.prompt.clone(),
             hook: self.hook,
@@ -158,7 +161,7 @@ impl PlainRun<'_> {
         Watch::begin_if_busy(most, Box::new(run))
     }
 
-    async fn on_pool<T: Send + 'static>(
+    async fn on_other_thread<T: Send + 'static>(
         &self,
         place: Place,
         host: Handle,
@@ -180,25 +183,30 @@ impl PlainRun<'_> {
             // `block_on`, and on a current-thread runtime's own thread also `block_in_place`.
             let ended = match hook.is_none() && prompt.is_blocking() {
                 true => traced(),
-                false if is_current_thread => TRIALS.runtime.block_on(async { traced() }),
+                false if is_current_thread => RESERVE.runtime.block_on(async { traced() }),
                 false => host.block_on(async { traced() }),
             };
             let throttle = &prompt.pace(hook).throttle;
             ended.inspect(|output| throttle.record(output.as_ref().map_or(0, size_of)))
         };
+        if place != Place::Background
+            && let Some(deputy) = Deputy::get()
+        {
+            return match deputy.run(work) {
+                Ok(ended) => ended,
+                Err(stalled) => {
+                    self.pace().doubt();
+                    stalled.await.unwrap_or(Err(Interrupted::Panic))
+                }
+            };
+        }
         // Stuck functions must not stop one that merely takes a few milliseconds.
-        let may_use_trial_pool =
-            || BACKGROUND.is_full() && !self.is_always_on_pool() && !self.pace().is_running();
-        let is_trial = place != Place::Background;
-        let pool = match is_trial || may_use_trial_pool() {
-            true => &TRIALS,
+        let may_use_reserve = !self.is_always_on_pool() && !self.pace().is_running();
+        let pool = match BACKGROUND.is_full() && may_use_reserve {
+            true => &RESERVE,
             false => &BACKGROUND,
         };
-        let mut job = pool.start(work);
-        if is_trial && !job.ends_within(STALL_TIME) {
-            self.pace().doubt();
-        }
-        job.output().await?
+        pool.start(work).output().await?
     }
 }
 

@@ -7,7 +7,7 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
         LazyLock, Mutex, MutexGuard, PoisonError,
-        mpsc::{self, RecvTimeoutError, TryRecvError},
+        mpsc::{self, TryRecvError},
     },
     thread,
     time::{Duration, Instant},
@@ -29,14 +29,14 @@ const LONGEST_FULL: Duration = Duration::from_millis(500);
 
 /// For functions that are marked `blocking`, or have shown themselves to be slow.
 pub(super) static BACKGROUND: LazyLock<Pool> = LazyLock::new(Pool::new);
-/// For functions that may be quick, so that the stuck ones of the other pool do not stop them.
-pub(super) static TRIALS: LazyLock<Pool> = LazyLock::new(Pool::new);
+/// For work that the stuck functions of the other pool must not stop.
+pub(super) static RESERVE: LazyLock<Pool> = LazyLock::new(Pool::new);
 
 /// Runs I/O of our own that may block for ever.
 pub(crate) fn detached<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> JoinHandle<T> {
-    TRIALS.runtime.spawn_blocking(work)
+    RESERVE.runtime.spawn_blocking(work)
 }
 
 pub(super) struct Pool {
@@ -54,7 +54,7 @@ struct Usage {
 pub(super) struct Job<T> {
     pool: &'static Pool,
     task: AbortHandle,
-    /// Gets a message when the work starts, and is disconnected when it ends.
+    /// Gets a message when the work starts.
     signal: mpsc::Receiver<()>,
     has_started: bool,
     output: oneshot::Receiver<thread::Result<T>>,
@@ -117,21 +117,6 @@ impl Pool {
 }
 
 impl<T> Job<T> {
-    /// Blocks for up to `time`, and says whether the work ended.
-    ///
-    /// The time is tokio's. A test's paused clock would jump to the deadline if the caller went on.
-    pub(super) fn ends_within(&mut self, time: Duration) -> bool {
-        let began = tokio::time::Instant::now();
-        loop {
-            match self.signal.recv_timeout(time) {
-                Ok(()) => self.has_started = true,
-                Err(RecvTimeoutError::Disconnected) => return true,
-                Err(RecvTimeoutError::Timeout) if began.elapsed() >= time => return false,
-                Err(RecvTimeoutError::Timeout) => {}
-            }
-        }
-    }
-
     pub(super) async fn output(mut self) -> Result<T, Interrupted> {
         while !self.has_started && self.signal.try_recv() == Err(TryRecvError::Empty) {
             let full_since = self.pool.usage().full_since;

@@ -100,11 +100,12 @@ async fn on_stdio_code_behaves_the_same_before_and_after_a_stall() {
 
 #[tokio::test]
 async fn over_http_more_stalls_than_workers_hold_up_nothing() {
-    for (server, sleep) in ["own", "axum"]
+    for (settings, sleep) in ["workers=2", "workers=1", "current-thread"]
         .into_iter()
+        .flat_map(|runtime| [["own", runtime], ["axum", runtime]])
         .flat_map(|it| KINDS.map(|kind| (it, kind)))
     {
-        let (_process, address) = on_http(&[server]).await;
+        let (_process, address) = on_http(&settings).await;
         let mut connections = Vec::new();
         for _ in 0..8 {
             connections.push(Connection::to(address).await);
@@ -120,12 +121,14 @@ async fn over_http_more_stalls_than_workers_hold_up_nothing() {
 }
 
 #[tokio::test]
-async fn over_http_a_run_after_a_lull_has_its_deadline_even_with_one_thread() {
-    for sleep in KINDS {
-        let (_process, address) = on_http(&["current-thread", "run_time=1000"]).await;
-        let mut connection = Connection::to(address).await;
-        warm_up_over_http(&mut connection, sleep(0)).await;
-        tokio::time::sleep(Duration::from_secs(1)).await;
-        assert_error(&connection.ask(sleep(FOR_EVER)).await, -32603, "1s");
+async fn over_http_it_has_its_deadline_after_a_lull_or_with_one_thread() {
+    for (runtime, lull) in [("workers=2", 1000), ("current-thread", 0)] {
+        for sleep in KINDS {
+            let (_process, address) = on_http(&[runtime, "run_time=1000"]).await;
+            let mut connection = Connection::to(address).await;
+            warm_up_over_http(&mut connection, sleep(0)).await;
+            tokio::time::sleep(Duration::from_millis(lull)).await;
+            assert_error(&connection.ask(sleep(FOR_EVER)).await, -32603, "1s");
+        }
     }
 }

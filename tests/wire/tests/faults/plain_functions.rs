@@ -12,7 +12,7 @@ use mcp_prompt_wire::{
     builder, messages::*, process::Process, service::*, soon, stream::Client, until,
 };
 use serde_json::json;
-use tokio::{io::AsyncReadExt, runtime::Handle, task::JoinSet};
+use tokio::{io::AsyncReadExt, runtime::Handle, task::JoinSet, time::timeout};
 
 use crate::fixture;
 
@@ -110,6 +110,32 @@ async fn one_slow_run_sends_a_quick_function_back_to_the_pool_for_good() {
     }
 }
 
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn the_first_stall_of_a_quick_function_does_not_hold_up_its_stream() {
+    for request in both_kinds("0") {
+        let gate = Gate::default();
+        let mut client = Client::of(&gated(&gate).build().unwrap());
+        for _ in 0..WARM_UP {
+            assert!(client.call(&request).await["result"].is_object());
+        }
+        let _key = gate.close();
+        client.send(&request).await;
+        client.assert_serves().await;
+    }
+}
+
+#[tokio::test]
+async fn in_process_it_does_not_hold_up_the_only_thread() {
+    let gate = Gate::default();
+    let server = gated(&gate).build().unwrap();
+    let get = || server.get("gated", [("millis", "0")]);
+    for _ in 0..WARM_UP {
+        get().await.unwrap();
+    }
+    let _key = gate.close();
+    assert!(timeout(Duration::from_millis(50), get()).await.is_err());
+}
+
 #[tokio::test]
 async fn refused_arguments_do_not_prove_a_function_quick() {
     let gate = Gate::default();
@@ -151,7 +177,7 @@ async fn a_paused_clock_does_not_make_a_plain_function_late() {
     }
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn a_function_that_has_proved_quick_runs_inline() {
     let where_it_ran =
         Prompt::builder("thread").render(|_| format!("{:?}", thread::current().id()));
