@@ -6,7 +6,7 @@
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
-        LazyLock, Mutex, MutexGuard, PoisonError,
+        Arc, LazyLock, Mutex, MutexGuard, PoisonError,
         mpsc::{self, TryRecvError},
     },
     thread,
@@ -17,11 +17,14 @@ use tokio::{
     runtime::{Builder, Runtime},
     sync::oneshot,
     task::{AbortHandle, JoinHandle},
+    time::timeout,
 };
 
 use super::contain::Interrupted;
 
 pub(super) const MOST_THREADS: usize = 512;
+/// How many jobs may be on their way to a thread before the caller waits.
+const MOST_UNSTARTED: usize = 16;
 /// A free thread starts within this time even on a busy machine.
 const START_TIME: Duration = Duration::from_millis(100);
 /// Work is refused once every thread has been taken for this long.
@@ -42,6 +45,8 @@ pub(crate) fn detached<T: Send + 'static>(
 pub(super) struct Pool {
     pub(super) runtime: Runtime,
     usage: Mutex<Usage>,
+    /// Each job that no thread has taken yet holds a clone.
+    unstarted: Arc<()>,
 }
 
 #[derive(Default)]
@@ -54,9 +59,9 @@ struct Usage {
 pub(super) struct Job<T> {
     pool: &'static Pool,
     task: AbortHandle,
-    /// Gets a message when the work starts.
+    /// Is disconnected when the work starts.
     signal: mpsc::Receiver<()>,
-    has_started: bool,
+    given: Instant,
     output: oneshot::Receiver<thread::Result<T>>,
 }
 
@@ -69,6 +74,7 @@ impl Pool {
         Self {
             runtime: runtime.expect("a runtime without drivers opens nothing"),
             usage: Mutex::default(),
+            unstarted: Arc::default(),
         }
     }
 
@@ -86,46 +92,65 @@ impl Pool {
         usage.full_since = (usage.busy == MOST_THREADS).then(Instant::now);
     }
 
-    /// Returns once a thread has taken the work, if one is free. Without that wait, a burst of
-    /// requests would start a thread for each.
+    /// In a burst, this waits until a thread has taken the work, if one is free. Otherwise each
+    /// request would start a thread.
     pub(super) fn start<T: Send + 'static>(
         &'static self,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Job<T> {
         let ((tell, signal), (deliver, output)) = (mpsc::channel(), oneshot::channel());
-        let is_full = self.is_full();
+        let unstarted = self.unstarted.clone();
         let task = self.runtime.spawn_blocking(move || {
             self.count(1);
-            let _ = tell.send(());
+            drop((unstarted, tell));
             let ended = catch_unwind(AssertUnwindSafe(work));
             self.count(-1);
             let _ = deliver.send(ended);
         });
-        let has_started = !is_full && signal.recv_timeout(START_TIME).is_ok();
-        if !has_started {
-            // The system may allow fewer threads than we do.
-            self.usage().full_since.get_or_insert_with(Instant::now);
-        }
-        Job {
+        let job = Job {
             pool: self,
             task: task.abort_handle(),
             signal,
-            has_started,
+            given: Instant::now(),
             output,
+        };
+        if Arc::strong_count(&self.unstarted) > MOST_UNSTARTED && !self.is_full() {
+            let _ = job.signal.recv_timeout(START_TIME);
+            job.note_if_late();
         }
+        job
     }
 }
 
 impl<T> Job<T> {
+    fn is_unstarted(&self) -> bool {
+        self.signal.try_recv() == Err(TryRecvError::Empty)
+    }
+
+    /// The system may allow fewer threads than we do.
+    fn note_if_late(&self) {
+        if self.is_unstarted() && self.given.elapsed() >= START_TIME {
+            self.pool
+                .usage()
+                .full_since
+                .get_or_insert_with(Instant::now);
+        }
+    }
+
     pub(super) async fn output(mut self) -> Result<T, Interrupted> {
-        while !self.has_started && self.signal.try_recv() == Err(TryRecvError::Empty) {
+        let ended = loop {
+            if !self.is_unstarted() {
+                break (&mut self.output).await;
+            }
+            self.note_if_late();
             let full_since = self.pool.usage().full_since;
             if full_since.is_some_and(|since| since.elapsed() >= LONGEST_FULL) {
                 return Err(Interrupted::NoThread);
             }
-            tokio::time::sleep(LONGEST_FULL / 50).await;
-        }
-        let ended = (&mut self.output).await;
+            if let Ok(ended) = timeout(START_TIME, &mut self.output).await {
+                break ended;
+            }
+        };
         ended.ok().and_then(Result::ok).ok_or(Interrupted::Panic)
     }
 }
