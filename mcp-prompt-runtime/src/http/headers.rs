@@ -13,7 +13,7 @@ pub(super) const SESSION_ID: HeaderName = HeaderName::from_static("mcp-session-i
 /// The one value of a header that was sent several times, which a proxy may join with commas.
 /// Values that differ are left joined, so that they match nothing.
 pub(super) fn unjoined(value: &[u8]) -> &[u8] {
-    if !value.contains(&b',') {
+    if memchr::memchr(b',', value).is_none() {
         return value.trim_ascii();
     }
     let mut parts = value.split(|&byte| byte == b',').map(<[u8]>::trim_ascii);

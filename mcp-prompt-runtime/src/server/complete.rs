@@ -136,7 +136,7 @@ impl Server {
 /// Whether the values, as JSON, take more than `limit` bytes.
 fn is_larger_than(completion: &Completion, limit: usize) -> bool {
     let punctuation = completion.values().len() * r#""","#.len();
-    let at_most = |measure: fn(&str) -> usize| measure(completion.all_text()) + punctuation;
+    let at_most = |measure: fn(&str) -> usize| measure(completion.with_gaps().0);
     let exact = |measure| completion.values().map(measure).sum::<usize>() + punctuation;
     json::is_larger_than(limit, at_most) && json::is_larger_than(limit, exact)
 }

@@ -76,15 +76,17 @@ impl Envelope<'_> {
         self.result(out, |out| {
             out.raw(r#","completion":{"values":"#);
             // For short values, starting the escaper costs more than copying them.
-            let mut values = completion.values();
-            if json::needs_no_escapes(completion.all_text())
-                && let Some(first) = values.next()
-            {
-                out.raw(r#"[""#).raw(first);
-                values.for_each(|value| _ = out.raw(r#"",""#).raw(value));
-                out.raw(r#""]"#);
+            let (text, gaps) = completion.with_gaps();
+            if !gaps.is_empty() && json::needs_no_escapes(text) {
+                let start = out.raw(r#"[""#).len();
+                let copy = &mut out.raw(text)[start..];
+                for &gap in gaps {
+                    copy[gap..][..3].copy_from_slice(br#"",""#);
+                }
+                out.truncate(out.len() - r#",""#.len());
+                out.raw("]");
             } else {
-                out.array(values, |out, value| _ = out.string(value));
+                out.array(completion.values(), |out, value| _ = out.string(value));
             }
             out.raw(r#","total":"#).value(&completion.total());
             out.raw(r#","hasMore":"#).value(&completion.has_more());

@@ -1,6 +1,10 @@
 //! What a completion gives its caller.
 
-use std::{fmt, ops::Range};
+use std::fmt;
+
+/// What follows each value in a completion's text. A writer of JSON can then copy the text whole,
+/// and fill in the punctuation.
+const GAP: &str = "   ";
 
 /// The suggestions for an argument, best first, from [`Server::complete`](crate::Server::complete).
 ///
@@ -20,39 +24,59 @@ use std::{fmt, ops::Range};
 #[derive(Clone, Default)]
 pub struct Completion {
     /// The values share one string, which saves a hundred allocations for each request.
-    pub(super) text: String,
-    /// Where each value is in `text`.
-    pub(super) values: Vec<Range<usize>>,
+    text: String,
+    /// Where each value ends in `text`.
+    ends: Vec<usize>,
     pub(super) total: usize,
 }
 
 impl Completion {
-    /// Puts `prefix` before every value.
-    pub(crate) fn after(self, prefix: &str) -> Self {
-        if prefix.is_empty() {
-            return self;
-        }
-        let mut text = String::new();
-        let values = self.values().map(|value| {
-            let start = text.len();
-            text.extend([prefix, value]);
-            start..text.len()
-        });
+    pub(super) fn with_capacity(values: usize) -> Self {
         Self {
-            values: values.collect(),
-            text,
-            total: self.total,
+            text: String::with_capacity(values * 24),
+            ends: Vec::with_capacity(values),
+            total: 0,
         }
     }
 
-    /// Text that holds every value, for a check of them all in one pass.
-    pub(crate) fn all_text(&self) -> &str {
-        &self.text
+    #[inline]
+    pub(super) fn push(&mut self, value: &str) {
+        self.text.push_str(value);
+        self.ends.push(self.text.len());
+        self.text.push_str(GAP);
+    }
+
+    pub(super) fn value(&self, index: usize) -> &str {
+        let start = index
+            .checked_sub(1)
+            .map_or(0, |it| self.ends[it] + GAP.len());
+        &self.text[start..self.ends[index]]
+    }
+
+    /// The same total with other values.
+    pub(super) fn with_values(&self, values: impl Iterator<Item = impl AsRef<str>>) -> Self {
+        let mut completion = Self::with_capacity(self.ends.len());
+        values.for_each(|value| completion.push(value.as_ref()));
+        completion.total = self.total;
+        completion
+    }
+
+    /// Puts `prefix` before every value.
+    pub(crate) fn after(self, prefix: &str) -> Self {
+        match prefix {
+            "" => self,
+            _ => self.with_values(self.values().map(|value| [prefix, value].concat())),
+        }
+    }
+
+    /// The values in order, each followed by three spaces, and where each of those gaps starts.
+    pub(crate) fn with_gaps(&self) -> (&str, &[usize]) {
+        (&self.text, &self.ends)
     }
 
     /// At most 100 values.
     pub fn values(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.values.iter().map(|range| &self.text[range.clone()])
+        (0..self.ends.len()).map(|index| self.value(index))
     }
 
     /// How many candidates matched in all.
@@ -62,7 +86,7 @@ impl Completion {
 
     /// Whether more matched than are given.
     pub fn has_more(&self) -> bool {
-        self.total > self.values.len()
+        self.total > self.ends.len()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Keeping the best hundred candidates while counting all that match.
 
-use std::{fmt, ops::Range};
+use std::fmt;
 
 use mcp_prompt_checks::spelling;
 
@@ -29,10 +29,10 @@ const MOST_VALUES: usize = 100;
 /// ```
 pub struct Suggestions {
     matcher: Matcher,
-    /// The stored candidates, end to end.
-    text: String,
-    /// The rank of each stored candidate, and where it is in `text`.
-    stored: Vec<(Rank, Range<usize>)>,
+    /// The candidates that may be among the best, in the order offered.
+    stored: Completion,
+    /// The rank of each stored candidate.
+    ranks: Vec<Rank>,
     /// For each rank, how many stored candidates have that rank or a better one.
     at_least_as_good: [usize; Rank::ALL.len()],
     /// How many candidates matched, stored or not.
@@ -45,8 +45,8 @@ impl Suggestions {
     pub(crate) fn new(typed: &str) -> Self {
         Self {
             matcher: Matcher::new(typed),
-            text: String::with_capacity(MOST_VALUES * 24),
-            stored: Vec::with_capacity(MOST_VALUES),
+            stored: Completion::with_capacity(MOST_VALUES),
+            ranks: Vec::with_capacity(MOST_VALUES),
             at_least_as_good: Default::default(),
             total: 0,
             default: None,
@@ -111,14 +111,15 @@ impl Suggestions {
     }
 
     pub(crate) fn finish(mut self) -> Completion {
-        // The sort is stable, so ties keep their order.
-        self.stored.sort_by_key(|&(rank, _)| rank);
-        let best = self.stored.into_iter().take(MOST_VALUES);
-        Completion {
-            text: self.text,
-            values: best.map(|(_, range)| range).collect(),
-            total: self.total,
+        self.stored.total = self.total;
+        if self.ranks.len() <= MOST_VALUES && self.ranks.is_sorted() {
+            return self.stored;
         }
+        let mut order = Vec::from_iter(0..self.ranks.len());
+        // The sort is stable, so ties keep their order.
+        order.sort_by_key(|&index| self.ranks[index]);
+        let best = order.into_iter().take(MOST_VALUES);
+        (self.stored).with_values(best.map(|index| self.stored.value(index)))
     }
 
     /// Counts what an index finds among `values`, and stores the best.
@@ -175,10 +176,10 @@ impl Suggestions {
         MOST_VALUES.saturating_sub(self.at_least_as_good[rank as usize])
     }
 
+    #[inline]
     fn store(&mut self, rank: Rank, candidate: &str) {
-        let start = self.text.len();
-        self.text.push_str(candidate);
-        self.stored.push((rank, start..self.text.len()));
+        self.stored.push(candidate);
+        self.ranks.push(rank);
         for count in &mut self.at_least_as_good[rank as usize..] {
             *count += 1;
         }
