@@ -14,7 +14,7 @@ use tokio::{
     time::Instant,
 };
 
-use super::refusal::RefusalLog;
+use super::{refusal::RefusalLog, spare_worker};
 use crate::{
     rpc::RpcError,
     server::{
@@ -124,7 +124,7 @@ impl Connections {
             ticket.force(Resource::Connections, 1);
         }
         let activity = Activity(Arc::new(Mutex::new(State::Silent(Instant::now()))));
-        let task = self.tasks.spawn(serve(socket, activity.clone()));
+        let task = (self.tasks).spawn_on(serve(socket, activity.clone()), &spare_worker::runtime());
         let connection = Connection {
             caller,
             activity,

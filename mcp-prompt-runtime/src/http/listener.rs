@@ -30,7 +30,6 @@ use super::{
     refusal::Refusal,
     response,
     service::{Endpoint, Responding},
-    spare_worker,
 };
 use crate::{error::Error, log, server::Server};
 
@@ -84,7 +83,7 @@ impl Server {
     ///
     /// # Errors
     ///
-    /// The socket cannot be watched. A failure to accept a connection is logged and tried again.
+    /// None at present: a failure to accept a connection is logged and tried again.
     pub fn serve_listener(
         &self,
         listener: TcpListener,
@@ -100,43 +99,42 @@ pub(crate) fn serve(
     listener: TcpListener,
 ) -> impl Future<Output = Result<(), Error>> + Send + use<> {
     let endpoint = Endpoint::new(server, allowed);
-    async move { Ok(spare_worker::serve(listener, |it| accept_all(endpoint, it)).await?) }
-}
-
-async fn accept_all(endpoint: Arc<Endpoint>, listener: TcpListener) {
-    let server = &endpoint.server;
-    let mut connections = Connections::new(server.load().clone(), endpoint.log.clone());
-    let task_for = |peer| {
-        let endpoint = endpoint.clone();
-        move |socket, activity| {
-            eagerly(serve_connection(endpoint, socket, peer, activity)).in_current_span()
-        }
-    };
-    let (mut stopping, mut is_failing) = (pin!(server.stopping()), false);
-    loop {
-        let accepted = tokio::select! {
-            biased;
-            () = &mut stopping => break,
-            Some(()) = connections.next_closed() => continue,
-            accepted = listener.accept() => accepted,
-        };
-        let was_failing = std::mem::replace(&mut is_failing, accepted.is_err());
-        match accepted {
-            Ok((socket, peer)) => {
-                connections
-                    .admit(socket, peer.ip(), task_for(peer.ip()))
-                    .await
+    async move {
+        let server = &endpoint.server;
+        let mut connections = Connections::new(server.load().clone(), endpoint.log.clone());
+        let task_for = |peer| {
+            let endpoint = endpoint.clone();
+            move |socket, activity| {
+                eagerly(serve_connection(endpoint, socket, peer, activity)).in_current_span()
             }
-            Err(_) if was_failing => sleep(ACCEPT_PAUSE).await,
-            Err(error) => log::fault("accept", None, &error.to_string()),
+        };
+        let (mut stopping, mut is_failing) = (pin!(server.stopping()), false);
+        loop {
+            let accepted = tokio::select! {
+                biased;
+                () = &mut stopping => break,
+                Some(()) = connections.next_closed() => continue,
+                accepted = listener.accept() => accepted,
+            };
+            let was_failing = std::mem::replace(&mut is_failing, accepted.is_err());
+            match accepted {
+                Ok((socket, peer)) => {
+                    connections
+                        .admit(socket, peer.ip(), task_for(peer.ip()))
+                        .await
+                }
+                Err(_) if was_failing => sleep(ACCEPT_PAUSE).await,
+                Err(error) => log::fault("accept", None, &error.to_string()),
+            }
         }
+        for (socket, peer) in still_waiting(listener) {
+            connections
+                .admit(socket, peer.ip(), task_for(peer.ip()))
+                .await;
+        }
+        while connections.next_closed().await.is_some() {}
+        Ok(())
     }
-    for (socket, peer) in still_waiting(listener) {
-        connections
-            .admit(socket, peer.ip(), task_for(peer.ip()))
-            .await;
-    }
-    while connections.next_closed().await.is_some() {}
 }
 
 /// The clients that the system has connected already, whom closing the listener would reset.
@@ -156,6 +154,10 @@ async fn serve_connection(
     peer: IpAddr,
     activity: Activity,
 ) {
+    // The runtime that accepted it may not be the one that serves it.
+    let Ok(socket) = socket.into_std().and_then(TcpStream::from_std) else {
+        return;
+    };
     // Only latency depends on it.
     let _ = socket.set_nodelay(true);
     let time_limit = endpoint.server.limits().http_read_time.min(LONGEST_TIMEOUT);

@@ -1,16 +1,12 @@
 //! A second worker for `serve_http`, where the program's runtime has only one.
 //!
 //! That is what `#[tokio::main]` gives on one CPU. A plain function runs inline only while another
-//! worker is free, and sending each run to another thread would cost a third of a small request.
+//! worker is free, and sending each run to another thread would make a small get cost half as much
+//! again.
 
 use std::{io, sync::LazyLock};
 
-use tokio::{
-    net::TcpListener,
-    runtime::{Builder, Handle, Runtime, RuntimeFlavor},
-    task::JoinSet,
-};
-use tracing::Instrument;
+use tokio::runtime::{Builder, Handle, Runtime, RuntimeFlavor};
 
 /// It is never dropped, so that what a prompt spawns or opens on it outlives the listener.
 static TWO_WORKERS: LazyLock<io::Result<Runtime>> = LazyLock::new(|| {
@@ -19,24 +15,14 @@ static TWO_WORKERS: LazyLock<io::Result<Runtime>> = LazyLock::new(|| {
     builder.enable_all().build()
 });
 
-/// Serves the listener on a runtime with a spare worker. A program that chose the current-thread
-/// runtime keeps it.
-pub(super) async fn serve<F: Future<Output = ()> + Send + 'static>(
-    listener: TcpListener,
-    serve: impl FnOnce(TcpListener) -> F + Send + 'static,
-) -> io::Result<()> {
+/// The runtime for connections. A program that chose the current-thread runtime keeps it.
+pub(super) fn runtime() -> Handle {
     let host = Handle::current();
     if host.runtime_flavor() == RuntimeFlavor::MultiThread
         && host.metrics().num_workers() == 1
-        && let Ok(runtime) = &*TWO_WORKERS
+        && let Ok(own) = &*TWO_WORKERS
     {
-        let listener = listener.into_std()?;
-        let work = async move { Ok(serve(TcpListener::from_std(listener)?).await) };
-        // Dropping the set ends the task.
-        let mut task = JoinSet::new();
-        task.spawn_on(work.in_current_span(), runtime.handle());
-        return task.join_all().await.into_iter().collect();
+        return own.handle().clone();
     }
-    serve(listener).await;
-    Ok(())
+    host
 }

@@ -1,13 +1,15 @@
 //! Running a function on a second thread while the first waits, so that the first can go on if
 //! the function stalls.
 //!
-//! Each thread that serves requests keeps one such deputy. Both spin for a moment before they sleep,
-//! since waking a thread on another core costs far more than most functions do.
+//! Each thread that serves requests keeps one such deputy. While runs come in quick succession,
+//! both spin before they sleep, since waking a thread on another core costs far more than most
+//! functions do.
 
 use std::{
     cell::Cell,
     hint,
     sync::{
+        LazyLock,
         atomic::{AtomicUsize, Ordering::Relaxed},
         mpsc::{self, TryRecvError},
     },
@@ -27,6 +29,9 @@ const MOST_MISSES: u16 = 4;
 /// After this many runs, they try again.
 const RETRY: u16 = 1024;
 
+static HAS_SECOND_CORE: LazyLock<bool> =
+    LazyLock::new(|| thread::available_parallelism().is_ok_and(|cores| cores.get() > 1));
+
 /// The deputies that are alive, counting those that were left behind with a stalled run.
 static THREADS: AtomicUsize = AtomicUsize::new(0);
 
@@ -44,6 +49,7 @@ pub(super) struct Deputy {
     thread: Thread,
     /// How many runs in a row did not end within a spin.
     misses: u16,
+    last_end: Instant,
 }
 
 impl Deputy {
@@ -70,6 +76,7 @@ impl Deputy {
             jobs,
             thread: thread.ok()?.thread().clone(),
             misses: 0,
+            last_end: Instant::now(),
         })
     }
 
@@ -79,7 +86,8 @@ impl Deputy {
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, oneshot::Receiver<T>> {
         let ((deliver, mut output), caller) = (oneshot::channel(), thread::current());
-        let spins = self.misses < MOST_MISSES;
+        let may_gain = *HAS_SECOND_CORE && self.last_end.elapsed() < SPIN_TIME;
+        let spins = may_gain && self.misses < MOST_MISSES;
         let spin_time = if spins { SPIN_TIME } else { Duration::ZERO };
         // tokio's time, since a test's paused clock would jump to the deadline if the caller went on.
         let began = tokio::time::Instant::now();
@@ -89,12 +97,14 @@ impl Deputy {
             caller.unpark();
             spin_time
         })));
-        self.misses = match spin_until(spin_end, || !output.is_empty()) {
-            true => 0,
-            false => (self.misses + 1) % RETRY,
-        };
+        if spin_until(spin_end, || !output.is_empty()) {
+            self.misses = 0;
+        } else if may_gain {
+            self.misses = (self.misses + 1) % RETRY;
+        }
         loop {
             if let Ok(ended) = output.try_recv() {
+                self.last_end = Instant::now();
                 IDLE.set(Some(self));
                 return Ok(ended);
             }
