@@ -37,7 +37,7 @@ pub(crate) mod trace;
 mod visibility;
 #[cfg(feature = "templates")]
 mod watch_templates;
-mod watchdog;
+pub(crate) mod watchdog;
 
 use std::{
     fmt,

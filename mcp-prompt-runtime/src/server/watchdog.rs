@@ -5,7 +5,7 @@
 use std::{
     any::Any,
     mem,
-    sync::{LazyLock, Mutex, MutexGuard, PoisonError},
+    sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError},
     thread::{self, Thread},
     time::Duration,
 };
@@ -22,6 +22,9 @@ static WATCHED: Mutex<Watched> = Mutex::new(Watched {
     clock: Duration::ZERO,
     is_awake: false,
 });
+
+/// Is set when a run first stalls.
+pub(crate) static FIRST_STALL: OnceLock<()> = OnceLock::new();
 
 /// `None` if the system had no thread to give.
 static THREAD: LazyLock<Option<Thread>> = LazyLock::new(|| {
@@ -123,7 +126,10 @@ impl Watched {
         self.is_awake = mem::replace(seen_id, self.last_id) != self.last_id;
         for run in self.runs.iter_mut().filter(|run| !run.is_rescued) {
             self.is_awake = true;
-            run.is_rescued = self.clock - run.began > STALL_TIME && run.rescue.rescue();
+            if self.clock - run.began > STALL_TIME {
+                let _ = FIRST_STALL.set(());
+                run.is_rescued = run.rescue.rescue();
+            }
         }
     }
 }
