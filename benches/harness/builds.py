@@ -126,8 +126,10 @@ class Project:
     def __init__(self, folder, source, dependencies):
         self.folder, self.source, self.edits = folder, source, 0
         (folder / "src").mkdir(parents=True)
+        # A path dependency is otherwise built incrementally, which is slower; one from a registry never is.
+        profile = '[profile.dev.package."*"]\nincremental = false\n'
         package = '[package]\nname = "catalog"\nedition = "2024"\n\n[workspace]\n'
-        (folder / "Cargo.toml").write_text(f"{package}\n[dependencies]\n{dependencies}\n{TOKIO}\n")
+        (folder / "Cargo.toml").write_text(f"{package}\n{profile}\n[dependencies]\n{dependencies}\n{TOKIO}\n")
         shutil.copy(ROOT / "Cargo.lock", folder)
         self.write(1)
         self.cargo("fetch")

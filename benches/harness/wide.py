@@ -20,7 +20,8 @@ ROWS = [
     ("In axum, small get", "http:32", "get-small", "ours-wide --axum", ""),
     ("In axum, small get, one thread", "http:32", "get-small", "ours-wide --axum --current-thread", ""),
     ("In axum, 256 KiB get", "http:32", "get-256k", "ours-wide --axum", ""),
-    ("rmcp adapter, small get", "stdio:64", "get-small", "ours-in-rmcp", ""),
+    ("rmcp adapter, small get", "stdio:64", "get-small", "ours-in-rmcp --multi", ""),
+    ("rmcp adapter, small get, one thread", "stdio:64", "get-small", "ours-in-rmcp", ""),
     ("rmcp adapter, list", "stdio:64", "list", "ours-in-rmcp", ""),
     ("Small get with a `traceparent`", "stdio:64", "traced", "ours", ""),
     ("Small get with a `progressToken`", "stdio:64", "progress", "ours", ""),
@@ -78,7 +79,8 @@ ROWS = [
 FLOORS: dict[str, str] = {
     "In axum, small get": "floor --axum --multi",
     "In axum, small get, one thread": "floor --axum",
-    "rmcp adapter, small get": "peer-rmcp --constant",
+    "rmcp adapter, small get": "peer-rmcp --constant --multi",
+    "rmcp adapter, small get, one thread": "peer-rmcp --constant",
     "Async prompt that waits 1 ms": "floor --waits --multi",
     "The same wait, on one thread": "floor --waits",
 }
