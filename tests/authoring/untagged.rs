@@ -74,7 +74,7 @@ fn samples() -> Vec<Value> {
     let all = r#"[
         null, true, 0, 7, 300, -1, 5000000000, 1.5, "a", "two words", "Kind", "nice", "::1",
         [], [1], [1, 2], [1, 2, 3], [300], ["a"], [1, "a"], [null], {},
-        {"Loud": 1}, {"Loud": "a"}, {"l": 1}, {"other": 1},
+        {"Kind": null}, {"kind": 0}, {"Loud": 1}, {"Loud": "a"}, {"l": 1}, {"other": 1},
         {"kind": "Bare"}, {"kind": "Sized"}, {"kind": "Sized", "size": 1}, {"kind": "s", "size": 1},
         {"kind": "other"}, {"size": 1}, {"s": 1}, {"s": "a"}, {"size": 1, "other": 1},
         {"size": 1, "flag": null}, {"size": 1, "note": null}, {"size": 1, "note": 1}, {"1": 1}
@@ -141,6 +141,73 @@ async fn text_that_is_no_address_has_the_limits_of_the_next_variant() {
         let sent = json!([text]);
         assert_eq!(takes::<Vec<Either<IpAddr, Name>>>(&sent).await, is_taken);
     }
+}
+
+/// Declares types that can be arguments.
+macro_rules! types {
+    ($($item:item)*) => {$(#[derive(Deserialize, JsonSchema)] $item)*};
+}
+
+#[tokio::test]
+async fn a_tag_decides_where_only_some_variants_are_untagged_or_the_enum_is_flattened() {
+    types! {
+        #[serde(tag = "kind")]
+        enum Mixed {
+            Big { #[schemars(range(max = 100))] n: u32 },
+            Small { #[schemars(range(max = 5))] n: u32 },
+            Huge { n: u32 },
+            #[serde(untagged)]
+            Text(String),
+        }
+        enum Outer { Large(u32), Few(#[schemars(range(max = 5))] u32) }
+        struct Flat { #[serde(flatten)] outer: Outer }
+    }
+    assert!(!takes::<Mixed>(&json!({"kind": "Small", "n": 50})).await);
+    assert!(takes::<Mixed>(&json!({"kind": "Huge", "n": 500})).await);
+    assert!(takes::<Mixed>(&json!("text")).await);
+    assert!(takes::<Flat>(&json!({"Large": 9})).await);
+    assert!(!takes::<Flat>(&json!({"Few": 9, "Large": 1})).await);
+}
+
+#[tokio::test]
+async fn a_declared_limit_does_not_send_a_value_on_to_the_next_variant() {
+    types! {
+        struct Three(#[schemars(length(equal = 3))] Vec<u8>);
+        struct Needy { #[schemars(required)] id: Option<u8> }
+        struct Mail { #[schemars(email)] to: String, #[serde(alias = "s")] subject: String }
+    }
+    assert!(!takes::<Either<(u8, u8), Either<Three, Value>>>(&json!([1, 2, 3, 4])).await);
+    assert!(!takes::<Either<Needy, Value>>(&json!({})).await);
+    assert!(!takes::<Either<Mail, Value>>(&json!({"to": "no", "s": "x"})).await);
+}
+
+#[tokio::test]
+async fn ordinary_values_are_not_held_to_a_variant_that_they_only_resemble() {
+    types! {
+        #[serde(untagged)]
+        enum Link {
+            Name { #[schemars(length(max = 4))] name: String },
+            Url { url: String },
+            Many(Vec<String>),
+        }
+        struct Ratio(#[schemars(range(max = 1.0))] f64);
+    }
+    assert!(takes::<Link>(&json!(["longer"])).await);
+    assert!(takes::<Vec<Link>>(&json!(vec![json!({"url": "a".repeat(100)}); 5000])).await);
+    assert!(takes::<(Either<Strict, bool>, Either<u32, Ratio>)>(&json!([{"s": 1}, 7])).await);
+}
+
+#[tokio::test]
+async fn a_key_that_recurs_at_each_level_is_tested_in_time() {
+    types! {
+        #[serde(untagged)]
+        enum Expression { Number { value: u8 }, Not { not: Box<Expression> } }
+        #[serde(tag = "kind")]
+        enum Open { Any { #[schemars(length(max = 1))] short: Option<String>, rest: Value } }
+    }
+    let nested = (0..60).fold(json!({"value": 1}), |inner, _| json!({"not": inner}));
+    assert!(takes::<Expression>(&nested).await);
+    assert!(takes::<Open>(&json!({"kind": "Any", "not": "long", "rest": nested})).await);
 }
 
 #[tokio::test]

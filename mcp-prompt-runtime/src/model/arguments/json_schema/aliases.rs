@@ -52,19 +52,19 @@ impl<'a> Aliases<'a> {
         (self.as_sent).get_or_init(|| (self.read)(self.json, &|_, _| false))
     }
 
-    /// Whether `key`, which holds `value`, is an alias of `field`. If that cannot be found out, the
-    /// answer is yes, so that the field's limits still apply.
-    pub(super) fn may_name(&self, key: &str, value: &Value, field: &str) -> bool {
+    /// Whether `key`, which holds `value`, is an alias of `field`. `None` if that cannot be found
+    /// out.
+    pub(super) fn names(&self, key: &str, value: &Value, field: &str) -> Option<bool> {
         // Doubling the key in every object at once settles most keys with one reading. Only if it
         // turns out to be an alias of another field somewhere is this one entry tested alone.
         let mut by_key = self.by_key.borrow_mut();
         let anywhere = (by_key.entry(key.to_owned()))
             .or_insert_with(|| self.duplicates(&|other, _| other == key));
         match anywhere.as_deref() {
-            Some([]) => false,
-            Some(fields) if fields.contains(&field) => true,
+            Some([]) => Some(false),
+            Some(fields) if fields.contains(&field) => Some(true),
             _ => (self.duplicates(&|_, other| ptr::eq(other, value)))
-                .is_none_or(|fields| fields.contains(&field)),
+                .map(|fields| fields.contains(&field)),
         }
     }
 

@@ -10,9 +10,11 @@ use regex_lite::Regex;
 use serde_json::{Map, Value};
 
 use super::{
-    Aliases, elements, entry_schemas, for_each_schema, item_schemas, listed, referred_to,
+    Aliases, elements, entry_schemas, for_each_schema, item_schemas, listed, properties,
+    referred_to,
     string_formats::check_of,
-    variants::{self, NULLABLE, Variants},
+    tags,
+    variants::{NULLABLE, Variants},
     with_single_types,
 };
 use crate::model::arguments::range::{Number, Range};
@@ -35,14 +37,15 @@ const AMBIGUOUS: &str = ", as it fits several variants and must keep the limits 
 pub(crate) struct Constraints {
     root: Value,
     patterns: HashMap<String, Regex>,
+    field_names: HashSet<String>,
 }
 
 /// Whether a schema is known to be the one for a value.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Match {
     Known,
-    /// A variant that serde may have turned down, as it does for a wrong format.
-    Possible,
+    /// A variant whose type may have turned the value down for its format, which is then no error.
+    ButForFormat,
     /// A serde alias is in no schema, so its value is tried against each that it may stand for. A
     /// guess follows no `$ref`, which bounds the work.
     Guessed,
@@ -63,7 +66,9 @@ impl Constraints {
         });
         let mut root = with_single_types(schema);
         let (mut patterns, mut unsupported) = (HashMap::new(), None);
+        let mut field_names = HashSet::new();
         for_each_schema(&mut root, |schema| {
+            field_names.extend(properties(schema.as_value()).map(|(name, _)| name.clone()));
             // serde enforces these two itself: an unsigned number, and a `NonZero`.
             let format = schema.get("format").and_then(Value::as_str);
             let is_unsigned = format.is_some_and(|format| format.starts_with("uint"));
@@ -84,7 +89,14 @@ impl Constraints {
                 }
             }
         });
-        unsupported.map_or(Ok(Self { root, patterns }), Err)
+        unsupported.map_or(
+            Ok(Self {
+                root,
+                patterns,
+                field_names,
+            }),
+            Err,
+        )
     }
 
     /// Checks a value that has the right shape. The error follows the value's name. A form's
@@ -93,7 +105,7 @@ impl Constraints {
         let check = Check {
             limits: self,
             aliases,
-            variants: Variants::new(&self.root, aliases),
+            variants: Variants::new(&self.root, &self.field_names, aliases),
             seen: RefCell::default(),
         };
         check.check_against(&self.root, value, Match::Known)
@@ -127,11 +139,11 @@ impl Check<'_> {
             self.check_against(part, value, how)?;
         }
         if let Some(branches) = schema.get("oneOf") {
-            let taken = variants::tagged(branches, value);
-            self.check_variants(branches, taken.as_slice(), value, how)?;
+            let taken = tags::named(branches, value);
+            self.check_variants(branches, &taken, value, how)?;
         }
         if let Some(branches) = schema.get("anyOf") {
-            let taken = self.variants.untagged(branches, value);
+            let taken = self.variants.taken(branches, value);
             self.check_variants(branches, &taken, value, how)?;
         }
         Ok(())
@@ -154,8 +166,15 @@ impl Check<'_> {
         }
         let key = (ptr::from_ref(branches), ptr::from_ref(value), how);
         if self.seen.borrow_mut().insert(key) {
-            let possible = earlier.iter().map(|one| (one, how.max(Match::Possible)));
-            for (variant, how) in possible.chain([(last, how)]) {
+            let lenient = match self.variants.has_failed_own_check() {
+                true => how.max(Match::ButForFormat),
+                false => how,
+            };
+            for (variant, how) in earlier
+                .iter()
+                .map(|one| (one, lenient))
+                .chain([(last, how)])
+            {
                 if let Err(problem) = self.check_against(variant, value, how) {
                     self.seen.borrow_mut().remove(&key);
                     let problem = problem.trim_end_matches(AMBIGUOUS);
@@ -187,7 +206,7 @@ impl Check<'_> {
         let length = text.chars().count();
         check_count(schema, ["minLength", "maxLength"], length, "characters")?;
         let format = schema["format"].as_str().unwrap_or_default();
-        if how != Match::Possible && check_of(format).is_some_and(|is_valid| !is_valid(text)) {
+        if how != Match::ButForFormat && check_of(format).is_some_and(|is_valid| !is_valid(text)) {
             return Err(format!("must be a valid {format}"));
         }
         let pattern = schema["pattern"].as_str();
@@ -199,11 +218,7 @@ impl Check<'_> {
 
     fn check_array(&self, schema: &Value, items: &[Value], how: Match) -> Result<(), String> {
         // serde also reads a struct from an array, which must not get around its fields' limits.
-        for field in schema["properties"]
-            .as_object()
-            .into_iter()
-            .flat_map(Map::values)
-        {
+        for (_, field) in properties(schema) {
             let is_over = |item| self.check_against(field, item, Match::Guessed).is_err();
             if items.iter().any(is_over) {
                 return Err("must be a JSON object".to_owned());
@@ -228,10 +243,11 @@ impl Check<'_> {
         check_count(schema, limits, fields.len(), "entries")?;
         let is_unlisted = |&(name, _): &(&String, _)| schema["properties"].get(name).is_none();
         let unlisted = || fields.iter().filter(is_unlisted);
-        for (name, property) in schema["properties"].as_object().into_iter().flatten() {
+        for (name, property) in properties(schema) {
             let is_required = elements(&schema["required"]).any(|required| required == name);
             let is_alias = |(key, value): (&String, &Value)| {
-                (self.aliases).is_none_or(|aliases| aliases.may_name(key, value, name))
+                // In doubt, the field's limits apply.
+                self.aliases.and_then(|it| it.names(key, value, name)) != Some(false)
             };
             match fields.get(name) {
                 Some(value) => self.check_against(property, value, how),

@@ -6,6 +6,7 @@ mod describe;
 mod rereading;
 mod serde_names;
 mod string_formats;
+mod tags;
 mod variants;
 
 pub(crate) use aliases::Aliases;
@@ -28,6 +29,11 @@ pub(crate) fn elements(array: &Value) -> impl Iterator<Item = &Value> {
 /// The only values that a schema allows, if it names any.
 fn listed(schema: &Value) -> impl Iterator<Item = &Value> {
     elements(&schema["enum"]).chain(schema.get("const"))
+}
+
+/// The name and schema of each field of an object.
+fn properties(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    schema["properties"].as_object().into_iter().flatten()
 }
 
 /// The schema of each item of an array, in order.

@@ -7,7 +7,6 @@ use std::{
     cell::RefCell,
     collections::{HashMap, HashSet},
     fmt,
-    iter::repeat_n,
 };
 
 use serde::{
@@ -34,10 +33,14 @@ pub(super) struct Reading {
     pub(super) duplicates: Vec<&'static str>,
     /// For each list of variants, the texts that named none. The empty list stands for `char`.
     pub(super) refused_texts: HashMap<&'static [&'static str], HashSet<String>>,
-    /// Whether a tuple or an array of fixed length turned down a list.
-    pub(super) has_refused_length: bool,
+    /// The required fields that some object lacked.
+    pub(super) missed_fields: HashSet<&'static str>,
+    /// The lengths of the tuples and arrays that turned down a list of another length.
+    pub(super) missed_lengths: HashSet<u64>,
+    /// The untagged variants with named fields that were offered a list.
+    pub(super) variants_that_refused_arrays: HashSet<String>,
     /// Whether a type turned down a value by a check of its own, which no schema shows.
-    pub(super) has_hidden_refusal: bool,
+    pub(super) has_failed_own_check: bool,
 }
 
 impl Reading {
@@ -67,9 +70,25 @@ fn entries<'a>(
     is_doubled: IsDoubled<'a>,
 ) -> MapDeserializer<'a, impl Iterator<Item = (Doubled<'a>, Doubled<'a>)>, Failure> {
     MapDeserializer::new(fields.iter().flat_map(move |(key, value)| {
-        let entry = (Doubled::Key(key), Doubled::Value(value, is_doubled));
-        repeat_n(entry, 1 + usize::from(is_doubled(key, value)))
+        let entry = |value| (Doubled::Key(key), Doubled::Value(value, is_doubled));
+        // Repeats within repeats would multiply, and serde reports a duplicate before its value.
+        let repeat = is_doubled(key, value).then(|| match has_doubled(value, is_doubled) {
+            true => entry(&Value::Null),
+            false => entry(value),
+        });
+        [entry(value)].into_iter().chain(repeat)
     }))
+}
+
+fn has_doubled(json: &Value, is_doubled: IsDoubled<'_>) -> bool {
+    let has_any = |value| has_doubled(value, is_doubled);
+    match json {
+        Value::Array(items) => items.iter().any(has_any),
+        Value::Object(fields) => {
+            (fields.iter()).any(|(key, it)| is_doubled(key, it) || has_any(it))
+        }
+        _ => false,
+    }
 }
 
 /// Deserializes numbers and bools. As a map's key they are text, like the `"1"` in `{"1": true}`.
@@ -168,8 +187,8 @@ impl Failure {
         Self
     }
 
-    /// An error that the schema lets one foresee.
-    fn foreseen() -> Self {
+    /// An error that follows from the schema alone.
+    fn of_shape() -> Self {
         Self::noting(|_| {})
     }
 
@@ -184,8 +203,8 @@ impl Failure {
 impl de::Error for Failure {
     fn custom<T: fmt::Display>(message: T) -> Self {
         match (message.to_string()).starts_with("data did not match any variant") {
-            true => Self::foreseen(),
-            false => Self::noting(|reading| reading.has_hidden_refusal = true),
+            true => Self::of_shape(),
+            false => Self::noting(|reading| reading.has_failed_own_check = true),
         }
     }
 
@@ -195,17 +214,22 @@ impl de::Error for Failure {
                 Self::of_text(text, &[])
             }
             // Too large or too small for its integer type.
-            Unexpected::Unsigned(1..) | Unexpected::Signed(..0) => Self::foreseen(),
+            Unexpected::Unsigned(1..) | Unexpected::Signed(..0) => Self::of_shape(),
             _ => Self::custom(value),
         }
     }
 
-    fn invalid_type(_: Unexpected<'_>, _: &dyn Expected) -> Self {
-        Self::foreseen()
+    fn invalid_type(value: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        let expected = (value == Unexpected::Seq).then(|| expected.to_string());
+        let variant = expected.filter(|it| it.starts_with("struct variant"));
+        Self::noting(|reading| reading.variants_that_refused_arrays.extend(variant))
     }
 
-    fn invalid_length(_: usize, _: &dyn Expected) -> Self {
-        Self::noting(|reading| reading.has_refused_length = true)
+    fn invalid_length(_: usize, expected: &dyn Expected) -> Self {
+        // Such as "a tuple of size 2" or "2 elements in sequence".
+        let expected = expected.to_string();
+        let length = expected.split(' ').find_map(|it| it.parse::<u64>().ok());
+        Self::noting(|reading| reading.missed_lengths.extend(length))
     }
 
     fn unknown_variant(name: &str, variants: &'static [&'static str]) -> Self {
@@ -213,11 +237,11 @@ impl de::Error for Failure {
     }
 
     fn unknown_field(_: &str, _: &[&str]) -> Self {
-        Self::foreseen()
+        Self::of_shape()
     }
 
-    fn missing_field(_: &str) -> Self {
-        Self::foreseen()
+    fn missing_field(field: &'static str) -> Self {
+        Self::noting(|reading| reading.missed_fields.extend([field]))
     }
 
     fn duplicate_field(field: &'static str) -> Self {

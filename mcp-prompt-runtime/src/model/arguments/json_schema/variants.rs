@@ -1,189 +1,274 @@
-//! Finding the variant of an enum that serde took, since each may have limits of its own.
+//! Finding the variant of an untagged enum that serde took, since each may have limits of its own.
 //!
-//! An untagged enum takes the first variant that serde can read. So this follows serde, which
-//! heeds types and required fields but no declared limit.
+//! serde takes the first variant that it can read. It heeds types and required fields, but no
+//! declared limit. Where a schema could mean either, the errors that serde made decide.
 
 use std::{
-    cell::{Cell, RefCell},
-    collections::HashMap,
+    cell::RefCell,
+    collections::{HashMap, HashSet},
     ptr,
 };
 
 use serde_json::{Map, Number, Value};
 
-use super::{Aliases, elements, entry_schemas, item_schemas, listed, referred_to};
+use super::{
+    Aliases, elements, entry_schemas, item_schemas, listed, properties, referred_to,
+    rereading::Reading, tags,
+};
 
 /// The keyword that marks a schema whose type also takes `null`.
 pub(super) const NULLABLE: &str = "nullable";
 
+/// Whether serde can read a value as some type, leaving aside that type's own checks.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    No,
+    Maybe,
+    Yes,
+}
+
+impl Fit {
+    /// The worst of them. It stops at a `No`.
+    fn of_all(fits: impl IntoIterator<Item = Self>) -> Self {
+        let worse = |worst: Self, fit: Self| (fit != Self::No).then(|| worst.min(fit));
+        let worst = fits.into_iter().try_fold(Self::Yes, worse);
+        worst.unwrap_or(Self::No)
+    }
+
+    fn only_if(self, condition: bool) -> Self {
+        if condition { self } else { Self::No }
+    }
+}
+
 /// Finds the variants in one argument's JSON.
 pub(super) struct Variants<'a> {
     root: &'a Value,
+    /// The name of every field in `root`.
+    field_names: &'a HashSet<String>,
+    /// A form's answer has none, and no untagged enum.
     aliases: Option<&'a Aliases<'a>>,
-    /// Whether something was taken to fit that serde may have turned down.
-    has_guessed: Cell<bool>,
     /// By schema and value. Without it, a recursive enum would take exponential time.
-    known: RefCell<HashMap<[*const Value; 2], bool>>,
+    known_fits: RefCell<HashMap<[*const Value; 2], Fit>>,
+    /// By a field's schema and a key. Without it, each item of a list would cost a rereading.
+    known_aliases: RefCell<HashMap<(*const Value, String), bool>>,
 }
 
 impl<'a> Variants<'a> {
-    pub(super) fn new(root: &'a Value, aliases: Option<&'a Aliases<'a>>) -> Self {
+    pub(super) fn new(
+        root: &'a Value,
+        field_names: &'a HashSet<String>,
+        aliases: Option<&'a Aliases<'a>>,
+    ) -> Self {
         Self {
             root,
+            field_names,
             aliases,
-            has_guessed: Cell::new(false),
-            known: RefCell::default(),
+            known_fits: RefCell::default(),
+            known_aliases: RefCell::default(),
         }
     }
 
     /// The branches of an `anyOf` that serde may have taken. It is just one, unless something that
     /// the schema does not show has decided.
-    pub(super) fn untagged<'s>(&self, branches: &'s Value, value: &Value) -> Vec<&'s Value> {
-        let mut fitting = Vec::from_iter(elements(branches).filter(|one| self.fits(one, value)));
-        let has_hidden_refusal = |aliases: &Aliases<'_>| aliases.as_sent().has_hidden_refusal;
-        if fitting.len() > 1
-            && !self.has_guessed.get()
-            && !self.aliases.is_some_and(has_hidden_refusal)
-        {
-            fitting.truncate(1);
-        }
-        fitting
-    }
-
-    /// Whether serde can read the value as the type that has this schema.
-    fn fits(&self, schema: &Value, value: &Value) -> bool {
-        if value.is_null() && schema[NULLABLE] == true {
-            return true;
-        }
-        let has_own_shape = match value {
-            Value::Array(items) if schema["properties"].is_object() => {
-                return self.may_be_struct(schema, items);
+    pub(super) fn taken<'s>(&self, branches: &'s Value, value: &Value) -> Vec<&'s Value> {
+        let mut taken = Vec::new();
+        for (branch, fit) in self.fitting(branches, value) {
+            taken.push(branch);
+            if fit == Fit::Yes && !self.has_failed_own_check() {
+                break;
             }
-            _ if !has_type(schema, value) => false,
-            Value::String(text) => self.fits_text(schema, value, text),
-            Value::Array(items) => self.fits_array(schema, items),
-            Value::Object(fields) => self.fits_object(schema, fields),
-            _ => true,
-        };
-        let fits = |part| self.fits(part, value);
-        has_own_shape
-            && elements(&schema["allOf"]).all(fits)
-            && (schema.get("anyOf")).is_none_or(|branches| elements(branches).any(fits))
-            && (schema.get("oneOf")).is_none_or(|branches| self.fits_tagged(branches, value))
-            && referred_to(self.root, schema).is_none_or(|part| self.fits_once(part, value))
-    }
-
-    fn fits_once(&self, schema: &Value, value: &Value) -> bool {
-        let key = [schema, value].map(ptr::from_ref);
-        let known = self.known.borrow().get(&key).copied();
-        let fits = known.unwrap_or_else(|| self.fits(schema, value));
-        self.known.borrow_mut().insert(key, fits);
-        fits
-    }
-
-    fn fits_tagged(&self, branches: &Value, value: &Value) -> bool {
-        if let Some(branch) = tagged(branches, value) {
-            return self.fits(branch, value);
         }
-        // An alias of the variant's name, as in `{"alias": ..}`.
-        let keys = value.as_object().filter(|fields| fields.len() == 1);
-        let may_be_alias = |key: &String| {
-            let name = elements(branches).find_map(outer_tag);
-            name.is_some() && !self.is_refused(key, name) && self.guess()
+        taken
+    }
+
+    /// Whether any type, such as `IpAddr`, turned down a value that fits its schema's type.
+    pub(super) fn has_failed_own_check(&self) -> bool {
+        self.serde(|reading| reading.has_failed_own_check)
+    }
+
+    fn serde(&self, did: impl FnOnce(&Reading) -> bool) -> bool {
+        self.aliases.is_some_and(|aliases| did(aliases.as_sent()))
+    }
+
+    fn fitting<'s>(
+        &self,
+        branches: &'s Value,
+        value: &Value,
+    ) -> impl Iterator<Item = (&'s Value, Fit)> {
+        // serde reads a struct from an array, but not a variant with fields of its own. Their
+        // schemas are alike, so the variants that refused an array are counted.
+        let before_lists = || elements(branches).take_while(|branch| branch["type"] != "array");
+        let is_struct = |branch: &Value| branch["properties"].is_object();
+        let skips_structs = value.is_array() && {
+            let structs = before_lists().filter(|branch| is_struct(branch)).count();
+            structs > 0 && self.serde(|it| it.variants_that_refused_arrays.len() >= structs)
         };
-        elements(branches).any(|branch| self.fits(branch, value))
-            || keys.is_some_and(|fields| fields.keys().all(may_be_alias))
+        tags::not_ruled_out(branches, value)
+            .filter(move |branch| !(skips_structs && is_struct(branch)))
+            .map(|branch| (branch, self.fit(branch, value)))
+            .filter(|&(_, fit)| fit != Fit::No)
+    }
+
+    fn fit(&self, schema: &Value, value: &Value) -> Fit {
+        let own = match value {
+            Value::Null if schema[NULLABLE] == true => return Fit::Yes,
+            Value::Array(items) if schema["properties"].is_object() => {
+                return self.array_as_struct(schema, items);
+            }
+            // serde also reads a variant without fields from `{"Name": null}`.
+            Value::Object(fields) if listed(schema).any(Value::is_string) => {
+                let is_name = |(name, it): (&String, &Value)| {
+                    it.is_null() && self.fit(schema, &name.as_str().into()) != Fit::No
+                };
+                return Fit::Maybe.only_if(fields.len() == 1 && fields.iter().all(is_name));
+            }
+            _ if !has_type(schema, value) => Fit::No,
+            Value::String(text) => Fit::Yes.only_if(self.takes_text(schema, text)),
+            Value::Array(items) => self.array_fit(schema, items),
+            Value::Object(fields) => self.object_fit(schema, fields),
+            _ => Fit::Yes,
+        };
+        if own == Fit::No {
+            return own;
+        }
+        let untagged = schema.get("anyOf").map(|branches| {
+            let fits = self.fitting(branches, value).map(|(_, fit)| fit);
+            fits.max().unwrap_or(Fit::No)
+        });
+        let tagged = (schema.get("oneOf")).map(|branches| self.tagged_fit(branches, value));
+        let referred = referred_to(self.root, schema).map(|it| self.remembered_fit(it, value));
+        let parts = elements(&schema["allOf"]).map(|part| self.fit(part, value));
+        Fit::of_all(
+            parts.chain(
+                [Some(own), untagged, tagged, referred]
+                    .into_iter()
+                    .flatten(),
+            ),
+        )
+    }
+
+    fn remembered_fit(&self, schema: &Value, value: &Value) -> Fit {
+        let key = [schema, value].map(ptr::from_ref);
+        let known = self.known_fits.borrow().get(&key).copied();
+        let fit = known.unwrap_or_else(|| self.fit(schema, value));
+        self.known_fits.borrow_mut().insert(key, fit);
+        fit
+    }
+
+    fn tagged_fit(&self, branches: &Value, value: &Value) -> Fit {
+        let best = |fits: &mut dyn Iterator<Item = &Value>| {
+            let fits = fits.map(|branch| self.fit(branch, value));
+            fits.max().unwrap_or(Fit::No)
+        };
+        // Any other spelling of a tag is an alias, if serde took it.
+        let has_outer_alias = || {
+            let name = elements(branches).find_map(tags::outer_tag);
+            let fields = value
+                .as_object()
+                .filter(|it| it.len() == 1 && name.is_some());
+            fields.is_some_and(|it| !it.keys().any(|key| self.has_refused(key, name)))
+        };
+        match tags::named(branches, value).as_slice() {
+            [branch] => self.fit(branch, value),
+            [] if value.is_string() => best(&mut elements(branches)),
+            [] if has_outer_alias() => Fit::Maybe,
+            [] => best(&mut elements(branches)).min(Fit::Maybe),
+            several => best(&mut several.iter().copied()).min(Fit::Maybe),
+        }
     }
 
     /// A list of names binds serde only for an enum, which may have aliases too.
-    fn fits_text(&self, schema: &Value, value: &Value, text: &str) -> bool {
+    fn takes_text(&self, schema: &Value, text: &str) -> bool {
         match listed(schema).find_map(Value::as_str) {
-            Some(_) if listed(schema).any(|name| name == value) => true,
-            Some(name) => !self.is_refused(text, Some(name)),
-            None => schema["maxLength"] != 1 || !self.is_refused(text, None),
+            Some(_) if listed(schema).any(|name| name == text) => true,
+            Some(name) => !self.has_refused(text, Some(name)),
+            None => schema["maxLength"] != 1 || !self.has_refused(text, None),
         }
     }
 
-    fn fits_array(&self, schema: &Value, items: &[Value]) -> bool {
-        let length = &schema["maxItems"];
-        let is_wrong_length = length.is_u64()
-            && *length == schema["minItems"]
-            && *length != items.len()
-            && (self.aliases).is_none_or(|aliases| aliases.as_sent().has_refused_length);
-        let mut pairs = item_schemas(schema).zip(items);
-        !is_wrong_length && pairs.all(|(schema, item)| self.fits(schema, item))
-    }
-
-    /// serde also reads a struct from an array, in an order of fields that the schema lacks.
-    fn may_be_struct(&self, schema: &Value, items: &[Value]) -> bool {
-        let fields = || schema["properties"].as_object().into_iter().flatten();
-        let fits_a_field = |item| fields().any(|(_, field)| self.fits(field, item));
-        (elements(&schema["required"]).count()..=fields().count()).contains(&items.len())
-            && items.iter().all(fits_a_field)
-            && self.guess()
-    }
-
-    fn fits_object(&self, schema: &Value, fields: &Map<String, Value>) -> bool {
-        let properties = &schema["properties"];
-        let unlisted = || {
-            fields
-                .iter()
-                .filter(|(key, _)| properties.get(key).is_none())
-        };
-        // The alias may be that of another struct's field of this name.
-        let may_name = |(key, value): (&String, &Value), name: &str| {
-            !fields.contains_key(name)
-                && (self.aliases).is_some_and(|aliases| aliases.may_name(key, value, name))
-                && self.guess()
-        };
-        let is_given = |name| fields.contains_key(name) || unlisted().any(|it| may_name(it, name));
-        let names = || properties.as_object().into_iter().flat_map(Map::keys);
-        let fits_entry = |entry @ (key, value): (&String, &Value)| match properties.get(key) {
-            Some(property) => self.fits(property, value),
-            None if names().any(|name| may_name(entry, name)) => true,
-            // Whether serde can read the key as the map's type of key is not known.
-            None if schema.get("patternProperties").is_some() => self.guess(),
-            None => entry_schemas(schema).all(|it| *it != false && self.fits(it, value)),
-        };
-        let mut required = elements(&schema["required"]).filter_map(Value::as_str);
-        required.all(is_given) && fields.iter().all(fits_entry)
-    }
-
     /// Whether the text was turned down by an enum that has this `variant`, or else by a `char`.
-    fn is_refused(&self, text: &str, variant: Option<&str>) -> bool {
+    fn has_refused(&self, text: &str, variant: Option<&str>) -> bool {
         let is_that_type = |all: &[&str]| variant.map_or(all.is_empty(), |it| all.contains(&it));
-        self.aliases.is_none_or(|aliases| {
-            let mut refused = aliases.as_sent().refused_texts.iter();
+        self.serde(|reading| {
+            let mut refused = reading.refused_texts.iter();
             refused.any(|(variants, texts)| is_that_type(variants) && texts.contains(text))
         })
     }
 
-    fn guess(&self) -> bool {
-        self.has_guessed.set(true);
-        true
+    fn array_fit(&self, schema: &Value, items: &[Value]) -> Fit {
+        if let Some(length) = schema["maxItems"].as_u64()
+            && schema["minItems"] == length
+            && items.len() as u64 != length
+            && self.serde(|reading| reading.missed_lengths.contains(&length))
+        {
+            return Fit::No;
+        }
+        let pairs = item_schemas(schema).zip(items);
+        Fit::of_all(pairs.map(|(schema, item)| self.fit(schema, item)))
     }
-}
 
-/// The branch of a `oneOf` that the value names, whatever its other fields are called.
-pub(super) fn tagged<'s>(branches: &'s Value, value: &Value) -> Option<&'s Value> {
-    elements(branches).find(|branch| {
-        let mut fields = branch["properties"].as_object().into_iter().flatten();
-        listed(branch).any(|name| name == value)
-            || outer_tag(branch).is_some_and(|name| value.get(name).is_some())
-            || fields.any(|(name, field)| field.get("const").is_some_and(|it| value[name] == *it))
-    })
-}
+    /// The schema lacks the order of the fields.
+    fn array_as_struct(&self, schema: &Value, items: &[Value]) -> Fit {
+        let lengths = elements(&schema["required"]).count()..=properties(schema).count();
+        let fits_a_field = |item| properties(schema).any(|(_, it)| self.fit(it, item) != Fit::No);
+        Fit::Maybe.only_if(lengths.contains(&items.len()) && items.iter().all(fits_a_field))
+    }
 
-/// The name of a variant that is written as `{"Name": ..}`.
-fn outer_tag(variant: &Value) -> Option<&str> {
-    let fields = variant["properties"].as_object()?;
-    let (name, field) = fields.iter().next().filter(|_| fields.len() == 1)?;
-    (variant["required"][0] == *name && field.get("const").is_none()).then_some(name)
+    fn object_fit(&self, schema: &Value, fields: &Map<String, Value>) -> Fit {
+        let listed = &schema["properties"];
+        let unlisted = || fields.iter().filter(|(key, _)| listed.get(key).is_none());
+        let absent = || properties(schema).filter(|(name, _)| !fields.contains_key(*name));
+        let is_required = |name: &str| elements(&schema["required"]).any(|it| it == name);
+
+        let required = absent().filter(|(name, _)| is_required(name)).map(|field| {
+            let is_missed = self.serde(|it| it.missed_fields.contains(field.0.as_str()));
+            Fit::Maybe.only_if(!is_missed || unlisted().any(|it| self.is_alias(it, field)))
+        });
+        let given = (fields
+            .iter()
+            .filter_map(|(key, it)| Some((listed.get(key)?, it))))
+        .map(
+            |(property, value)| match value.is_u64() && property["const"].is_string() {
+                // serde also takes a variant's position as its tag.
+                true => Fit::Maybe,
+                false => self.fit(property, value),
+            },
+        );
+        let others = unlisted().map(|entry @ (_, value)| {
+            let as_entry = Fit::of_all(entry_schemas(schema).map(|schema| match schema {
+                Value::Bool(is_allowed) => Fit::Yes.only_if(*is_allowed),
+                _ => self.fit(schema, value),
+            }));
+            let would_differ = |field: &(_, &Value)| self.fit(field.1, value) != as_entry;
+            let is_alias = || {
+                absent()
+                    .filter(would_differ)
+                    .any(|it| self.is_alias(entry, it))
+            };
+            // A map's keys may be of a type that serde cannot read here.
+            match schema.get("patternProperties").is_some() || is_alias() {
+                true => Fit::Maybe,
+                false => as_entry,
+            }
+        });
+        Fit::of_all(required.chain(given).chain(others))
+    }
+
+    /// Where it cannot be found out, only a key that is no field's own name counts as an alias.
+    fn is_alias(&self, (key, value): (&String, &Value), field: (&String, &Value)) -> bool {
+        let mut known = self.known_aliases.borrow_mut();
+        *known.entry((field.1, key.clone())).or_insert_with(|| {
+            let found = self.aliases.and_then(|it| it.names(key, value, field.0));
+            found.unwrap_or(!self.field_names.contains(key))
+        })
+    }
 }
 
 fn has_type(schema: &Value, value: &Value) -> bool {
     schema.get("type").is_none_or(|name| match value {
-        Value::Number(number) => name == "number" || (name == "integer" && holds(schema, number)),
+        Value::Number(number) => {
+            name == "number" || (name == "integer" && is_in_integer_range(schema, number))
+        }
         Value::String(_) => name == "string",
         Value::Array(_) => name == "array",
         Value::Object(_) => name == "object",
@@ -193,7 +278,7 @@ fn has_type(schema: &Value, value: &Value) -> bool {
 }
 
 /// Whether the integer type of a format such as `uint8` can hold the number.
-fn holds(schema: &Value, number: &Number) -> bool {
+fn is_in_integer_range(schema: &Value, number: &Number) -> bool {
     let format = schema["format"].as_str().unwrap_or("int128");
     let bits = format.trim_start_matches(char::is_alphabetic).parse();
     let bits = bits.unwrap_or(usize::BITS).clamp(1, 126);
