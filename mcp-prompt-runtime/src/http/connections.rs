@@ -10,11 +10,12 @@ use std::{
 
 use tokio::{
     net::TcpStream,
+    runtime::Handle,
     task::{self, AbortHandle, JoinSet},
     time::Instant,
 };
 
-use super::{refusal::RefusalLog, spare_worker};
+use super::refusal::RefusalLog;
 use crate::{
     rpc::RpcError,
     server::{
@@ -32,6 +33,7 @@ const MOST_SILENT: usize = 8;
 pub(super) struct Connections {
     load: Arc<Load>,
     log: Arc<RefusalLog>,
+    runtime: Handle,
     tasks: JoinSet<()>,
     open: HashMap<task::Id, Connection>,
 }
@@ -84,7 +86,7 @@ impl Connections {
     /// Lowers the server's limits to what the process's descriptors allow. Nothing that keeps a
     /// connection busy can have them all: an answer, a cancellation and another principal behind
     /// the same proxy each need one.
-    pub(super) fn new(load: Arc<Load>, log: Arc<RefusalLog>) -> Self {
+    pub(super) fn new(load: Arc<Load>, log: Arc<RefusalLog>, runtime: Handle) -> Self {
         load.lower_limit(Resource::Connections, spare_descriptors());
         let connections = load.limit(Resource::Connections);
         for resource in [
@@ -97,6 +99,7 @@ impl Connections {
         Self {
             load,
             log,
+            runtime,
             tasks: JoinSet::new(),
             open: HashMap::default(),
         }
@@ -124,7 +127,7 @@ impl Connections {
             ticket.force(Resource::Connections, 1);
         }
         let activity = Activity(Arc::new(Mutex::new(State::Silent(Instant::now()))));
-        let task = (self.tasks).spawn_on(serve(socket, activity.clone()), &spare_worker::runtime());
+        let task = (self.tasks).spawn_on(serve(socket, activity.clone()), &self.runtime);
         let connection = Connection {
             caller,
             activity,

@@ -30,6 +30,7 @@ use super::{
     refusal::Refusal,
     response,
     service::{Endpoint, Responding},
+    spare_worker,
 };
 use crate::{error::Error, log, server::Server};
 
@@ -83,7 +84,8 @@ impl Server {
     ///
     /// # Errors
     ///
-    /// None at present: a failure to accept a connection is logged and tried again.
+    /// The system has no resources for it to start. A failure to accept a connection is logged and
+    /// tried again.
     pub fn serve_listener(
         &self,
         listener: TcpListener,
@@ -101,7 +103,11 @@ pub(crate) fn serve(
     let endpoint = Endpoint::new(server, allowed);
     async move {
         let server = &endpoint.server;
-        let mut connections = Connections::new(server.load().clone(), endpoint.log.clone());
+        let mut connections = Connections::new(
+            server.load().clone(),
+            endpoint.log.clone(),
+            spare_worker::runtime()?,
+        );
         let task_for = |peer| {
             let endpoint = endpoint.clone();
             move |socket, activity| {

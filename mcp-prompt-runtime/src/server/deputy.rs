@@ -26,8 +26,8 @@ use crate::pace::STALL_TIME;
 const SPIN_TIME: Duration = Duration::from_micros(100);
 /// After this many spins in vain, the two threads probably share a core, and they stop spinning.
 const MOST_MISSES: u16 = 4;
-/// After this many runs, they try again.
-const RETRY: u16 = 1024;
+/// They try spinning again once in this many runs.
+const RUNS_BETWEEN_TRIES: u16 = 1024;
 
 static HAS_SECOND_CORE: LazyLock<bool> =
     LazyLock::new(|| thread::available_parallelism().is_ok_and(|cores| cores.get() > 1));
@@ -39,7 +39,7 @@ thread_local! {
     static IDLE: Cell<Option<Deputy>> = const { Cell::new(None) };
 }
 
-/// Gives the time to spin for the next job.
+/// Runs a function, and says how long the deputy should then spin for another.
 type Job = Box<dyn FnOnce() -> Duration + Send>;
 
 /// A detached thread, which ends when this is dropped and its job is done.
@@ -100,7 +100,7 @@ impl Deputy {
         if spin_until(spin_end, || !output.is_empty()) {
             self.misses = 0;
         } else if may_gain {
-            self.misses = (self.misses + 1) % RETRY;
+            self.misses = (self.misses + 1) % RUNS_BETWEEN_TRIES;
         }
         loop {
             if let Ok(ended) = output.try_recv() {

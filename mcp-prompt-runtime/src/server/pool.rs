@@ -6,7 +6,7 @@
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
-        Arc, LazyLock, Mutex, MutexGuard, PoisonError,
+        LazyLock, Mutex, MutexGuard, PoisonError,
         mpsc::{self, TryRecvError},
     },
     thread,
@@ -45,14 +45,23 @@ pub(crate) fn detached<T: Send + 'static>(
 pub(super) struct Pool {
     pub(super) runtime: Runtime,
     usage: Mutex<Usage>,
-    /// Each job that no thread has taken yet holds a clone.
-    unstarted: Arc<()>,
 }
 
 #[derive(Default)]
 struct Usage {
     busy: usize,
+    unstarted: usize,
     full_since: Option<Instant>,
+}
+
+/// Counts a job until a thread takes it, whether to run it or to find it cancelled.
+struct Unstarted(&'static Pool);
+
+impl Drop for Unstarted {
+    fn drop(&mut self) {
+        self.0.usage().unstarted -= 1;
+        self.0.count(0);
+    }
 }
 
 /// Work that was given to a pool. If this is dropped before the work starts, it never starts.
@@ -74,7 +83,6 @@ impl Pool {
         Self {
             runtime: runtime.expect("a runtime without drivers opens nothing"),
             usage: Mutex::default(),
-            unstarted: Arc::default(),
         }
     }
 
@@ -99,10 +107,11 @@ impl Pool {
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Job<T> {
         let ((tell, signal), (deliver, output)) = (mpsc::channel(), oneshot::channel());
-        let unstarted = self.unstarted.clone();
+        self.usage().unstarted += 1;
+        let unstarted = Unstarted(self);
         let task = self.runtime.spawn_blocking(move || {
-            self.count(1);
             drop((unstarted, tell));
+            self.count(1);
             let ended = catch_unwind(AssertUnwindSafe(work));
             self.count(-1);
             let _ = deliver.send(ended);
@@ -114,7 +123,8 @@ impl Pool {
             given: Instant::now(),
             output,
         };
-        if Arc::strong_count(&self.unstarted) > MOST_UNSTARTED && !self.is_full() {
+        let is_burst = self.usage().unstarted >= MOST_UNSTARTED;
+        if is_burst && !self.is_full() {
             let _ = job.signal.recv_timeout(START_TIME);
             job.note_if_late();
         }

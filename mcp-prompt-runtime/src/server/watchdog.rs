@@ -23,8 +23,8 @@ static WATCHED: Mutex<Watched> = Mutex::new(Watched {
     is_awake: false,
 });
 
-/// Is set when a run first stalls.
-pub(crate) static FIRST_STALL: OnceLock<()> = OnceLock::new();
+/// Is set when a run first stalls. Spare workers sleep until then.
+pub(crate) static WAKE_SPARE_WORKERS: OnceLock<()> = OnceLock::new();
 
 /// `None` if the system had no thread to give.
 static THREAD: LazyLock<Option<Thread>> = LazyLock::new(|| {
@@ -127,7 +127,7 @@ impl Watched {
         for run in self.runs.iter_mut().filter(|run| !run.is_rescued) {
             self.is_awake = true;
             if self.clock - run.began > STALL_TIME {
-                let _ = FIRST_STALL.set(());
+                let _ = WAKE_SPARE_WORKERS.set(());
                 run.is_rescued = run.rescue.rescue();
             }
         }

@@ -81,7 +81,7 @@ impl Envelope<'_> {
                 let start = out.raw(r#"[""#).len();
                 let copy = &mut out.raw(text)[start..];
                 for &gap in gaps {
-                    copy[gap..][..3].copy_from_slice(br#"",""#);
+                    copy[gap..][..Completion::GAP.len()].copy_from_slice(br#"",""#);
                 }
                 out.truncate(out.len() - r#",""#.len());
                 out.raw("]");

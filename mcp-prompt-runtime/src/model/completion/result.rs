@@ -2,10 +2,6 @@
 
 use std::fmt;
 
-/// What follows each value in a completion's text. A writer of JSON can then copy the text whole,
-/// and fill in the punctuation.
-const GAP: &str = "   ";
-
 /// The suggestions for an argument, best first, from [`Server::complete`](crate::Server::complete).
 ///
 /// ```
@@ -31,6 +27,10 @@ pub struct Completion {
 }
 
 impl Completion {
+    /// What follows each value in the text. A writer of JSON can then copy the text whole, and
+    /// fill in the punctuation.
+    pub(crate) const GAP: &str = "   ";
+
     pub(super) fn with_capacity(values: usize) -> Self {
         Self {
             text: String::with_capacity(values * 24),
@@ -43,13 +43,13 @@ impl Completion {
     pub(super) fn push(&mut self, value: &str) {
         self.text.push_str(value);
         self.ends.push(self.text.len());
-        self.text.push_str(GAP);
+        self.text.push_str(Self::GAP);
     }
 
     pub(super) fn value(&self, index: usize) -> &str {
         let start = index
             .checked_sub(1)
-            .map_or(0, |it| self.ends[it] + GAP.len());
+            .map_or(0, |it| self.ends[it] + Self::GAP.len());
         &self.text[start..self.ends[index]]
     }
 
@@ -69,7 +69,7 @@ impl Completion {
         }
     }
 
-    /// The values in order, each followed by three spaces, and where each of those gaps starts.
+    /// The values in order, each followed by [`GAP`](Self::GAP), and where each of those gaps starts.
     pub(crate) fn with_gaps(&self) -> (&str, &[usize]) {
         (&self.text, &self.ends)
     }

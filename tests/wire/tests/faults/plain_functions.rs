@@ -9,7 +9,8 @@ use std::{
 
 use mcp_prompt::{Argument, ErrorKind, Prompt, Server};
 use mcp_prompt_wire::{
-    builder, messages::*, process::Process, service::*, soon, stream::Client, until,
+    builder, messages::*, process::Process, service::*, socket::Connection, soon, stream::Client,
+    until,
 };
 use serde_json::json;
 use tokio::{io::AsyncReadExt, runtime::Handle, task::JoinSet, time::timeout};
@@ -299,4 +300,34 @@ async fn a_log_that_nobody_reads_stops_nothing_and_counts_what_it_drops() {
     }
     client.finish().await;
     process.assert_exits_cleanly().await;
+}
+
+#[test]
+fn with_one_worker_the_end_of_the_runtime_waits_for_what_a_prompt_spawned() {
+    let (save, saved) = std::sync::mpsc::channel();
+    let saves = Prompt::builder("saves").render(move |_| {
+        let save = save.clone();
+        tokio::task::spawn_blocking(move || {
+            save.send("begun").unwrap();
+            thread::sleep(Duration::from_millis(300));
+            save.send("saved")
+        });
+        "saving"
+    });
+    let server = builder().prompt(saves).build().unwrap();
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    let runtime = runtime.worker_threads(1).enable_all().build().unwrap();
+    runtime.block_on(async {
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let address = listener.local_addr().unwrap();
+        tokio::spawn(server.serve_listener(listener));
+        let mut connection = Connection::to(address).await;
+        assert_eq!(
+            text(&connection.ask(get(1, "saves", json!({}))).await),
+            "saving"
+        );
+    });
+    assert_eq!(saved.recv(), Ok("begun"));
+    drop(runtime);
+    assert_eq!(saved.try_recv(), Ok("saved"));
 }
