@@ -217,6 +217,32 @@ async fn an_alias_is_held_to_its_own_fields_limit_wherever_it_stands() {
 }
 
 #[tokio::test]
+async fn a_recursive_type_keeps_its_limits_below_an_alias_and_in_list_form() {
+    #[derive(Deserialize, JsonSchema)]
+    struct Node {
+        #[schemars(range(max = 5))]
+        n: u32,
+        #[serde(default, alias = "kids")]
+        children: Vec<Node>,
+    }
+    assert!(takes::<Node>(&json!({"n": 1, "kids": [{"n": 2}], "other": [{"n": 9}]})).await);
+    assert!(!takes::<Node>(&json!({"n": 1, "kids": [{"n": 9}]})).await);
+    assert!(!takes::<Node>(&json!([1, [[9, []]]])).await);
+}
+
+#[tokio::test]
+async fn a_variant_keeps_its_limit_under_an_alias() {
+    #[derive(Deserialize, JsonSchema)]
+    enum Volume {
+        #[serde(alias = "l")]
+        Loud(#[schemars(range(max = 11))] u8),
+        Named(String),
+    }
+    assert!(takes::<Volume>(&json!({"l": 11})).await);
+    assert!(!takes::<Volume>(&json!({"l": 12})).await);
+}
+
+#[tokio::test]
 async fn an_unknown_field_does_not_stand_in_for_a_required_one() {
     #[derive(Deserialize, JsonSchema)]
     struct Named {

@@ -193,6 +193,7 @@ async fn ordinary_values_are_not_held_to_a_variant_that_they_only_resemble() {
         struct Ratio(#[schemars(range(max = 1.0))] f64);
     }
     assert!(takes::<Link>(&json!(["longer"])).await);
+    assert!(takes::<Either<Limited<Option<String>>, Vec<u32>>>(&json!([10, 20])).await);
     assert!(takes::<Vec<Link>>(&json!(vec![json!({"url": "a".repeat(100)}); 5000])).await);
     assert!(takes::<(Either<Strict, bool>, Either<u32, Ratio>)>(&json!([{"s": 1}, 7])).await);
 }
@@ -207,6 +208,9 @@ async fn a_key_that_recurs_at_each_level_is_tested_in_time() {
     }
     let nested = (0..60).fold(json!({"value": 1}), |inner, _| json!({"not": inner}));
     assert!(takes::<Expression>(&nested).await);
+    let mut wide = nested.clone();
+    (0..5000).for_each(|key| wide[key.to_string()] = key.into());
+    assert!(takes::<Expression>(&wide).await);
     assert!(takes::<Open>(&json!({"kind": "Any", "not": "long", "rest": nested})).await);
 }
 

@@ -18,7 +18,8 @@ use serde_json::{Value, json};
 
 use super::rereading::{IsDoubled, Reading};
 
-/// The most JSON that is deserialized again to test the keys of one argument.
+/// The most JSON that is deserialized again to test the keys of one argument. Deep JSON counts
+/// several times, since serde copies it at each level of an untagged enum.
 const MOST_BYTES: usize = 64 << 20;
 
 /// Answers questions about the aliases in one argument's JSON, and remembers the answers.
@@ -41,7 +42,7 @@ impl<'a> Aliases<'a> {
             json,
             read: Reading::of::<T>,
             as_sent: OnceCell::new(),
-            readings_left: Cell::new(MOST_BYTES / bytes.max(1)),
+            readings_left: Cell::new(MOST_BYTES / bytes.max(1) / depth(json).div_ceil(4).max(1)),
             by_key: RefCell::default(),
             by_schema: RefCell::default(),
         }
@@ -68,6 +69,12 @@ impl<'a> Aliases<'a> {
         }
     }
 
+    /// Whether any of the chosen keys may be an alias. One reading settles them all.
+    pub(super) fn may_be_among(&self, is_chosen: impl Fn(&str) -> bool) -> bool {
+        let fields = self.duplicates(&|key, _| is_chosen(key));
+        fields.is_none_or(|fields| !fields.is_empty())
+    }
+
     /// Whether `text`, which its schema does not list, went into an enum and so names a variant.
     ///
     /// Nonsense text and then an object are put in its place. A `String` accepts only the text. An
@@ -92,6 +99,15 @@ impl<'a> Aliases<'a> {
         let reading = (self.read)(self.json, is_doubled);
         Some(reading.duplicates).filter(|fields| reading.is_ok || !fields.is_empty())
     }
+}
+
+fn depth(json: &Value) -> usize {
+    let deepest = match json {
+        Value::Array(items) => items.iter().map(depth).max(),
+        Value::Object(fields) => fields.values().map(depth).max(),
+        _ => None,
+    };
+    deepest.map_or(0, |deepest| deepest + 1)
 }
 
 /// A copy of `json` with `new` in place of its part `old`.

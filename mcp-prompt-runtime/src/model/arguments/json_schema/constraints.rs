@@ -31,7 +31,7 @@ const UNSUPPORTED: [&str; 7] = [
 ];
 
 /// Ends the error for a value that serde may have read as any of several variants.
-const AMBIGUOUS: &str = ", as it fits several variants and must keep the limits of each";
+const AMBIGUOUS: &str = ", as it may be any of several variants and must keep the limits of each";
 
 /// A type's schema, ready for checking values.
 pub(crate) struct Constraints {
@@ -46,8 +46,7 @@ enum Match {
     Known,
     /// A variant whose type may have turned the value down for its format, which is then no error.
     ButForFormat,
-    /// A serde alias is in no schema, so its value is tried against each that it may stand for. A
-    /// guess follows no `$ref`, which bounds the work.
+    /// A serde alias is in no schema, so its value is tried against each that it may stand for.
     Guessed,
 }
 
@@ -106,20 +105,22 @@ impl Constraints {
             limits: self,
             aliases,
             variants: Variants::new(&self.root, &self.field_names, aliases),
-            seen: RefCell::default(),
+            verdicts: RefCell::default(),
         };
         check.check_against(&self.root, value, Match::Known)
     }
 }
+
+/// The addresses of a schema and of a value.
+type Pair = [*const Value; 2];
 
 /// The check of one value.
 struct Check<'a> {
     limits: &'a Constraints,
     aliases: Option<&'a Aliases<'a>>,
     variants: Variants<'a>,
-    /// By schema and value, the checks of several variants that have passed. Without it, a
-    /// recursive enum would take exponential time.
-    seen: RefCell<HashSet<(*const Value, *const Value, Match)>>,
+    /// The verdicts at each `$ref`. Without them, a recursive type would take exponential time.
+    verdicts: RefCell<HashMap<(Pair, Match), Result<(), String>>>,
 }
 
 impl Check<'_> {
@@ -134,9 +135,15 @@ impl Check<'_> {
             Value::Object(fields) => self.check_object(schema, fields, how)?,
             Value::Null | Value::Bool(_) => return Ok(()),
         }
-        let referred = referred_to(&self.limits.root, schema).filter(|_| how != Match::Guessed);
-        for part in elements(&schema["allOf"]).chain(referred) {
+        for part in elements(&schema["allOf"]) {
             self.check_against(part, value, how)?;
+        }
+        if let Some(referred) = referred_to(&self.limits.root, schema) {
+            let key = ([referred, value].map(ptr::from_ref), how);
+            let known = self.verdicts.borrow().get(&key).cloned();
+            let verdict = known.unwrap_or_else(|| self.check_against(referred, value, how));
+            self.verdicts.borrow_mut().insert(key, verdict.clone());
+            verdict?;
         }
         if let Some(branches) = schema.get("oneOf") {
             let taken = tags::named(branches, value);
@@ -157,32 +164,23 @@ impl Check<'_> {
         value: &Value,
         how: Match,
     ) -> Result<(), String> {
-        let Some((last, earlier)) = taken.split_last() else {
-            let mut all = elements(branches);
-            return all.try_for_each(|one| self.check_against(one, value, Match::Guessed));
-        };
-        if earlier.is_empty() {
-            return self.check_against(last, value, how);
-        }
-        let key = (ptr::from_ref(branches), ptr::from_ref(value), how);
-        if self.seen.borrow_mut().insert(key) {
-            let lenient = match self.variants.has_failed_own_check() {
-                true => how.max(Match::ButForFormat),
-                false => how,
-            };
-            for (variant, how) in earlier
-                .iter()
-                .map(|one| (one, lenient))
-                .chain([(last, how)])
-            {
-                if let Err(problem) = self.check_against(variant, value, how) {
-                    self.seen.borrow_mut().remove(&key);
-                    let problem = problem.trim_end_matches(AMBIGUOUS);
-                    return Err(format!("{problem}{AMBIGUOUS}"));
-                }
+        let checked = match taken {
+            [one] => return self.check_against(one, value, how),
+            [] => elements(branches)
+                .try_for_each(|one| self.check_against(one, value, Match::Guessed)),
+            [earlier @ .., last] => {
+                let lenient = match self.variants.has_failed_own_check() {
+                    true => how.max(Match::ButForFormat),
+                    false => how,
+                };
+                let mut all = earlier
+                    .iter()
+                    .map(|one| (one, lenient))
+                    .chain([(last, how)]);
+                all.try_for_each(|(one, how)| self.check_against(one, value, how))
             }
-        }
-        Ok(())
+        };
+        checked.map_err(|problem| format!("{}{AMBIGUOUS}", problem.trim_end_matches(AMBIGUOUS)))
     }
 
     fn check_listed(&self, schema: &Value, value: &Value) -> Result<(), String> {
@@ -243,11 +241,15 @@ impl Check<'_> {
         check_count(schema, limits, fields.len(), "entries")?;
         let is_unlisted = |&(name, _): &(&String, _)| schema["properties"].get(name).is_none();
         let unlisted = || fields.iter().filter(is_unlisted);
+        // As in `{"alias": ..}`, which serde never reports as a duplicate.
+        let may_be_variant =
+            how == Match::Guessed && fields.len() == 1 && tags::outer_tag(schema).is_some();
         for (name, property) in properties(schema) {
             let is_required = elements(&schema["required"]).any(|required| required == name);
             let is_alias = |(key, value): (&String, &Value)| {
                 // In doubt, the field's limits apply.
-                self.aliases.and_then(|it| it.names(key, value, name)) != Some(false)
+                may_be_variant
+                    || self.aliases.and_then(|it| it.names(key, value, name)) != Some(false)
             };
             match fields.get(name) {
                 Some(value) => self.check_against(property, value, how),

@@ -21,10 +21,11 @@ pub(super) fn not_ruled_out<'s>(
     value: &Value,
 ) -> impl Iterator<Item = &'s Value> {
     let is_named = elements(branches).any(|branch| has_own_tag(branch, value));
-    elements(branches).filter(move |branch| {
-        let is_tagged = listed(branch).next().is_some() || inner_tags(branch).next().is_some();
-        !is_named || !is_tagged || has_own_tag(branch, value)
-    })
+    elements(branches).filter(move |it| !is_named || !is_tagged(it) || has_own_tag(it, value))
+}
+
+pub(super) fn is_tagged(variant: &Value) -> bool {
+    listed(variant).next().is_some() || inner_tags(variant).next().is_some()
 }
 
 /// The name of a variant that is written as `{"Name": ..}`.

@@ -4,7 +4,7 @@
 //! declared limit. Where a schema could mean either, the errors that serde made decide.
 
 use std::{
-    cell::RefCell,
+    cell::{OnceCell, RefCell},
     collections::{HashMap, HashSet},
     ptr,
 };
@@ -51,6 +51,8 @@ pub(super) struct Variants<'a> {
     known_fits: RefCell<HashMap<[*const Value; 2], Fit>>,
     /// By a field's schema and a key. Without it, each item of a list would cost a rereading.
     known_aliases: RefCell<HashMap<(*const Value, String), bool>>,
+    /// Whether any key that is in no schema may be an alias.
+    has_aliases: OnceCell<bool>,
 }
 
 impl<'a> Variants<'a> {
@@ -65,12 +67,17 @@ impl<'a> Variants<'a> {
             aliases,
             known_fits: RefCell::default(),
             known_aliases: RefCell::default(),
+            has_aliases: OnceCell::new(),
         }
     }
 
     /// The branches of an `anyOf` that serde may have taken. It is just one, unless something that
     /// the schema does not show has decided.
     pub(super) fn taken<'s>(&self, branches: &'s Value, value: &Value) -> Vec<&'s Value> {
+        // With no error, serde took the first, even if its type reads more than its schema says.
+        if !tags::is_tagged(&branches[0]) && self.serde(|reading| reading.errors == 0) {
+            return vec![&branches[0]];
+        }
         let mut taken = Vec::new();
         for (branch, fit) in self.fitting(branches, value) {
             taken.push(branch);
@@ -209,9 +216,15 @@ impl<'a> Variants<'a> {
 
     /// The schema lacks the order of the fields.
     fn array_as_struct(&self, schema: &Value, items: &[Value]) -> Fit {
-        let lengths = elements(&schema["required"]).count()..=properties(schema).count();
-        let fits_a_field = |item| properties(schema).any(|(_, it)| self.fit(it, item) != Fit::No);
-        Fit::Maybe.only_if(lengths.contains(&items.len()) && items.iter().all(fits_a_field))
+        let fields = || properties(schema).map(|(_, field)| field);
+        let fits = |field, item| self.fit(field, item) != Fit::No;
+        Fit::Maybe.only_if(
+            items.len() == fields().count()
+                && items
+                    .iter()
+                    .all(|item| fields().any(|field| fits(field, item)))
+                && fields().all(|field| items.iter().any(|item| fits(field, item))),
+        )
     }
 
     fn object_fit(&self, schema: &Value, fields: &Map<String, Value>) -> Fit {
@@ -256,10 +269,15 @@ impl<'a> Variants<'a> {
 
     /// Where it cannot be found out, only a key that is no field's own name counts as an alias.
     fn is_alias(&self, (key, value): (&String, &Value), field: (&String, &Value)) -> bool {
+        let is_unknown = |key: &str| !self.field_names.contains(key);
+        let has_aliases = || self.aliases.is_some_and(|it| it.may_be_among(is_unknown));
+        if is_unknown(key) && !self.has_aliases.get_or_init(has_aliases) {
+            return false;
+        }
         let mut known = self.known_aliases.borrow_mut();
         *known.entry((field.1, key.clone())).or_insert_with(|| {
             let found = self.aliases.and_then(|it| it.names(key, value, field.0));
-            found.unwrap_or(!self.field_names.contains(key))
+            found.unwrap_or(is_unknown(key))
         })
     }
 }
