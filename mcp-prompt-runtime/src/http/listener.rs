@@ -106,7 +106,7 @@ pub(crate) fn serve(
         let mut connections = Connections::new(
             server.load().clone(),
             endpoint.log.clone(),
-            spare_worker::runtime()?,
+            spare_worker::runtime().await?,
         );
         let task_for = |peer| {
             let endpoint = endpoint.clone();

@@ -206,7 +206,7 @@ impl PlainRun<'_> {
             true => &RESERVE,
             false => &BACKGROUND,
         };
-        pool.start(work).output().await?
+        pool.start(work)?.output().await?
     }
 }
 

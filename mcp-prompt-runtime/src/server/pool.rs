@@ -94,6 +94,13 @@ impl Pool {
         self.usage().full_since.is_some()
     }
 
+    fn refuse_if_stuck(&self) -> Result<(), Interrupted> {
+        match self.usage().full_since {
+            Some(since) if since.elapsed() >= LONGEST_FULL => Err(Interrupted::NoThread),
+            _ => Ok(()),
+        }
+    }
+
     fn count(&self, change: isize) {
         let mut usage = self.usage();
         usage.busy = usage.busy.saturating_add_signed(change);
@@ -105,7 +112,9 @@ impl Pool {
     pub(super) fn start<T: Send + 'static>(
         &'static self,
         work: impl FnOnce() -> T + Send + 'static,
-    ) -> Job<T> {
+    ) -> Result<Job<T>, Interrupted> {
+        // Before it is queued, since only a free thread can take a job off the queue.
+        self.refuse_if_stuck()?;
         let ((tell, signal), (deliver, output)) = (mpsc::channel(), oneshot::channel());
         self.usage().unstarted += 1;
         let unstarted = Unstarted(self);
@@ -128,7 +137,7 @@ impl Pool {
             let _ = job.signal.recv_timeout(START_TIME);
             job.note_if_late();
         }
-        job
+        Ok(job)
     }
 }
 
@@ -153,10 +162,7 @@ impl<T> Job<T> {
                 break (&mut self.output).await;
             }
             self.note_if_late();
-            let full_since = self.pool.usage().full_since;
-            if full_since.is_some_and(|since| since.elapsed() >= LONGEST_FULL) {
-                return Err(Interrupted::NoThread);
-            }
+            self.pool.refuse_if_stuck()?;
             if let Ok(ended) = timeout(START_TIME, &mut self.output).await {
                 break ended;
             }
