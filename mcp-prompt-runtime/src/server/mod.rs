@@ -10,6 +10,7 @@ mod changes;
 mod checks;
 mod complete;
 pub(crate) mod contain;
+mod convoy;
 mod deputy;
 pub(crate) mod fitting;
 mod get;

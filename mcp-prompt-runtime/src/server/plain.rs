@@ -11,6 +11,7 @@ use tracing::{Dispatch, Span, dispatcher};
 
 use super::{
     contain::{self, Interrupted},
+    convoy,
     deputy::Deputy,
     pool::{BACKGROUND, RESERVE},
     relay,
@@ -57,10 +58,7 @@ impl PlainRun<'_> {
         size_of: fn(&T) -> usize,
         function: impl Function<T>,
     ) -> Ended<T> {
-        let place = match self.is_always_on_pool() {
-            true => Place::Background,
-            false => self.pace().place(),
-        };
+        let place = self.place();
         if place != Place::Background && self.may_use_relay() {
             return self.on_relay(function).await;
         }
@@ -83,6 +81,13 @@ impl PlainRun<'_> {
 
     fn pace(&self) -> &Pace {
         self.prompt.pace(self.hook)
+    }
+
+    fn place(&self) -> Place {
+        match self.is_always_on_pool() {
+            true => Place::Background,
+            false => self.pace().place(),
+        }
     }
 
     /// A `timeout` of its own could not be kept inline.
@@ -171,10 +176,13 @@ impl PlainRun<'_> {
         // A relay runs its jobs within `Handle::block_on`, whatever the flavour.
         let is_current_thread =
             host.runtime_flavor() == RuntimeFlavor::CurrentThread && !relay::is_polling();
+        let has_company = matches!(self.context.caller.peer, Peer::Address(_) | Peer::Unknown);
+        let joins_convoy =
+            place == Place::Inline && has_company && host.metrics().num_workers() == 1;
         let _run = self.pace().throttle.admit().await;
         let (prompt, hook, job) = (self.prompt.clone(), self.hook, self.job(function));
         let dispatch = dispatcher::get_default(Dispatch::clone);
-        let work = move || {
+        let mut work = move || {
             let traced = || {
                 let _host = host.enter();
                 dispatcher::with_default(&dispatch, job)
@@ -189,15 +197,18 @@ impl PlainRun<'_> {
             let throttle = &prompt.pace(hook).throttle;
             ended.inspect(|output| throttle.record(output.as_ref().map_or(0, size_of)))
         };
-        if place != Place::Background
+        if joins_convoy {
+            match convoy::join(work).await {
+                Ok(output) => return self.receive(output).await,
+                Err(unstarted) => work = unstarted,
+            }
+        }
+        if self.place() != Place::Background
             && let Some(deputy) = Deputy::get()
         {
             return match deputy.run(work) {
                 Ok(ended) => ended,
-                Err(stalled) => {
-                    self.pace().doubt();
-                    stalled.await.unwrap_or(Err(Interrupted::Panic))
-                }
+                Err(stalled) => self.receive(stalled).await,
             };
         }
         // Stuck functions must not stop one that merely takes a few milliseconds.
@@ -207,6 +218,14 @@ impl PlainRun<'_> {
             false => &BACKGROUND,
         };
         pool.start(work)?.output().await?
+    }
+
+    /// Awaits a run on the deputy, which has stalled if it has not ended yet.
+    async fn receive<T>(&self, output: oneshot::Receiver<Ended<T>>) -> Ended<T> {
+        if output.is_empty() {
+            self.pace().doubt();
+        }
+        output.await.unwrap_or(Err(Interrupted::Panic))
     }
 }
 

@@ -126,6 +126,38 @@ async fn the_first_stall_of_a_quick_function_does_not_hold_up_its_stream() {
 }
 
 #[tokio::test]
+async fn on_one_thread_requests_that_arrive_with_a_first_stall_are_answered() {
+    let gate = Gate::default();
+    let server = gated(&gate).build().unwrap();
+    let ask = |request| {
+        let server = server.clone();
+        async move { call(&server, post(&request)).await.json() }
+    };
+    let [stalls, _] = both_kinds("0");
+    for _ in 0..WARM_UP {
+        ask(stalls.clone()).await;
+        ask(echo(1, "a")).await;
+    }
+    let key = gate.close();
+    let some = [
+        echo(1, "a"),
+        stalls.clone(),
+        echo(2, "a"),
+        stalls,
+        echo(3, "a"),
+    ];
+    let mut replies = JoinSet::from_iter(some.map(ask));
+    let mut next = async || soon(replies.join_next()).await.unwrap().unwrap();
+    for _ in 0..3 {
+        assert_eq!(text(&next().await), "a");
+    }
+    drop(key);
+    for _ in 0..2 {
+        assert_eq!(text(&next().await), "passed");
+    }
+}
+
+#[tokio::test]
 async fn in_process_it_does_not_hold_up_the_only_thread() {
     let gate = Gate::default();
     let server = gated(&gate).build().unwrap();
