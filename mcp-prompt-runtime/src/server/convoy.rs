@@ -12,6 +12,9 @@ use tokio::{sync::oneshot, task::yield_now};
 
 use super::deputy::Deputy;
 
+/// Larger arguments go alone, since holding many at once costs more than the trips.
+pub(super) const MOST_BYTES: usize = 16 << 10;
+
 thread_local! {
     static WAITING: RefCell<Vec<Box<dyn FnOnce() + Send>>> = const { RefCell::new(Vec::new()) };
 }

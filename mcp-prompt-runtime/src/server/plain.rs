@@ -176,9 +176,7 @@ impl PlainRun<'_> {
         // A relay runs its jobs within `Handle::block_on`, whatever the flavour.
         let is_current_thread =
             host.runtime_flavor() == RuntimeFlavor::CurrentThread && !relay::is_polling();
-        let has_company = matches!(self.context.caller.peer, Peer::Address(_) | Peer::Unknown);
-        let joins_convoy =
-            place == Place::Inline && has_company && host.metrics().num_workers() == 1;
+        let joins_convoy = place == Place::Inline && self.gains_from_convoy(&host);
         let _run = self.pace().throttle.admit().await;
         let (prompt, hook, job) = (self.prompt.clone(), self.hook, self.job(function));
         let dispatch = dispatcher::get_default(Dispatch::clone);
@@ -218,6 +216,14 @@ impl PlainRun<'_> {
             false => &BACKGROUND,
         };
         pool.start(work)?.output().await?
+    }
+
+    /// A stream, or a caller in process, would only wait for itself.
+    fn gains_from_convoy(&self, host: &Handle) -> bool {
+        let bytes = self.values.iter().map(|(_, value)| value.len());
+        host.metrics().num_workers() == 1
+            && matches!(self.context.caller.peer, Peer::Address(_) | Peer::Unknown)
+            && bytes.sum::<usize>() <= convoy::MOST_BYTES
     }
 
     /// Awaits a run on the deputy, which has stalled if it has not ended yet.
