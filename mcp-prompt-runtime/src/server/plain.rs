@@ -155,7 +155,7 @@ impl PlainRun<'_> {
     fn watch_inline(&self, host: &Handle) -> Option<Watch> {
         let most = host.metrics().num_workers() - 1;
         // A stream's other requests would wait with this one.
-        if most == 0 || matches!(self.context.caller.peer, Peer::Stream(_)) {
+        if most == 0 || self.context.caller.is_on_stream {
             return None;
         }
         let run = InlineRun {
@@ -222,7 +222,8 @@ impl PlainRun<'_> {
     fn gains_from_convoy(&self, host: &Handle) -> bool {
         let bytes = self.values.iter().map(|(_, value)| value.len());
         host.metrics().num_workers() == 1
-            && matches!(self.context.caller.peer, Peer::Address(_) | Peer::Unknown)
+            && !self.context.caller.is_on_stream
+            && self.context.caller.peer != Peer::InProcess
             && bytes.sum::<usize>() <= convoy::MOST_BYTES
     }
 

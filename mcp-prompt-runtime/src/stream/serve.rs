@@ -70,6 +70,7 @@ impl Server {
     pub(super) fn for_new_stream(&self) -> Self {
         static STREAMS: AtomicU64 = AtomicU64::new(0);
         let mut server = self.clone();
+        server.caller.is_on_stream = true;
         if server.caller.peer == Peer::InProcess {
             server.caller.peer = Peer::Stream(STREAMS.fetch_add(1, Ordering::Relaxed));
         }

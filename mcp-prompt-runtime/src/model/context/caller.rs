@@ -24,6 +24,8 @@ use super::Principal;
 pub struct Caller {
     principal: Option<Principal>,
     pub(crate) peer: Peer,
+    /// Its requests share one byte stream, whichever `peer` the program gave it.
+    pub(crate) is_on_stream: bool,
     #[cfg(feature = "extensions")]
     extensions: Option<std::sync::Arc<http::Extensions>>,
 }
@@ -75,6 +77,7 @@ impl Caller {
         let caller = Self {
             principal: extensions.get().cloned(),
             peer: Peer::Unknown,
+            is_on_stream: false,
             extensions: (!extensions.is_empty()).then(|| extensions.into()),
         };
         caller.remote(address)

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use mcp_prompt::{Argument, ErrorKind, Prompt, Server};
+use mcp_prompt::{Argument, Caller, ErrorKind, Prompt, Server};
 use mcp_prompt_wire::{
     builder, messages::*, process::Process, service::*, socket::Connection, soon, stream::Client,
     until,
@@ -115,7 +115,9 @@ async fn one_slow_run_sends_a_quick_function_back_to_the_pool_for_good() {
 async fn the_first_stall_of_a_quick_function_does_not_hold_up_its_stream() {
     for request in both_kinds("0") {
         let gate = Gate::default();
-        let mut client = Client::of(&gated(&gate).build().unwrap());
+        // As for a socket that began as an HTTP request.
+        let caller = Caller::from_extensions(Default::default());
+        let mut client = Client::of(&gated(&gate).build().unwrap().with_caller(caller));
         for _ in 0..WARM_UP {
             assert!(client.call(&request).await["result"].is_object());
         }
