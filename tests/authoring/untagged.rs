@@ -109,9 +109,9 @@ macro_rules! assert_exact {
 
 #[tokio::test]
 async fn where_the_schema_shows_what_serde_reads_only_that_variants_limits_hold() {
-    assert_exact!(bool, u8, i16, u32, i64, f64, char, String, (), Option<u8>);
+    assert_exact!(bool, u8, i16, u32, i64, f64, char, String, ());
     assert_exact!(Vec<u8>, Vec<String>, Vec<Option<u8>>, [u8; 2], (u8, String));
-    assert_exact!(BTreeMap<String, u8>, Either<u8, Vec<String>>, Option<Either<bool, char>>);
+    assert_exact!(BTreeMap<String, u8>, Either<u8, Vec<String>>, Vec<Option<Either<bool, u8>>>);
 }
 
 #[tokio::test]
@@ -124,6 +124,7 @@ async fn where_it_does_not_no_limit_is_lost() {
         ),
         (needless_refusals::<Strict>().await, json!({"size": 1})),
         (needless_refusals::<NonZeroI8>().await, json!(7)),
+        (needless_refusals::<Option<u8>>().await, json!(null)),
         (needless_refusals::<Slug>().await, json!("a")),
         (needless_refusals::<IpAddr>().await, json!("::1")),
         (needless_refusals::<BTreeMap<u8, u8>>().await, json!({})),
@@ -179,6 +180,20 @@ async fn a_declared_limit_does_not_send_a_value_on_to_the_next_variant() {
     assert!(!takes::<Either<(u8, u8), Either<Three, Value>>>(&json!([1, 2, 3, 4])).await);
     assert!(!takes::<Either<Needy, Value>>(&json!({})).await);
     assert!(!takes::<Either<Mail, Value>>(&json!({"to": "no", "s": "x"})).await);
+}
+
+#[tokio::test]
+async fn a_lenient_reading_does_not_send_a_value_on_to_the_next_variant() {
+    types! {
+        struct Short { #[schemars(length(max = 4))] name: String }
+        struct Loose { #[serde(flatten)] short: Short, #[serde(flatten)] more: Option<Free<u8>> }
+        #[serde(untagged)]
+        enum Names { One { #[schemars(length(max = 4))] name: String }, Many(Vec<String>) }
+    }
+    assert!(!takes::<Either<Loose, Value>>(&json!({"name": "longer", "it": "x"})).await);
+    type Two = (Names, Either<Short, Vec<String>>);
+    assert!(takes::<Two>(&json!([["longer"], ["a"]])).await);
+    assert!(!takes::<Two>(&json!([["a"], ["longer"]])).await);
 }
 
 #[tokio::test]

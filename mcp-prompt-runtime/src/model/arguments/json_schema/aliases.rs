@@ -16,7 +16,10 @@ use std::{
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::rereading::{IsDoubled, Reading};
+use super::{
+    elements,
+    rereading::{IsDoubled, Reading},
+};
 
 /// The most JSON that is deserialized again to test the keys of one argument. Deep JSON counts
 /// several times, since serde copies it at each level of an untagged enum.
@@ -91,12 +94,27 @@ impl<'a> Aliases<'a> {
         })
     }
 
+    /// Whether `list` went into a list and not into a struct, which would refuse one more item.
+    pub(super) fn is_list(&self, list: &Value) -> bool {
+        let longer = elements(list)
+            .chain(elements(list).last())
+            .cloned()
+            .collect();
+        self.readings_left.get() > 0
+            && (self.read_within_budget(&replaced(self.json, list, &longer), &|_, _| false))
+                .is_some_and(|reading| reading.is_ok && reading.errors == self.as_sent().errors)
+    }
+
+    fn read_within_budget(&self, json: &Value, is_doubled: IsDoubled<'_>) -> Option<Reading> {
+        let left = &self.readings_left;
+        left.set(left.get().checked_sub(1)?);
+        Some((self.read)(json, is_doubled))
+    }
+
     /// The fields that serde reports as duplicates when the chosen entries are given twice. `None`
     /// if the reading fails for another reason, or `MOST_BYTES` is used up.
     fn duplicates(&self, is_doubled: IsDoubled<'_>) -> Option<Vec<&'static str>> {
-        let left = &self.readings_left;
-        left.set(left.get().checked_sub(1)?);
-        let reading = (self.read)(self.json, is_doubled);
+        let reading = self.read_within_budget(self.json, is_doubled)?;
         Some(reading.duplicates).filter(|fields| reading.is_ok || !fields.is_empty())
     }
 }

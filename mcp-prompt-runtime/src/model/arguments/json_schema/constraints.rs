@@ -14,7 +14,7 @@ use super::{
     referred_to,
     string_formats::check_of,
     tags,
-    variants::{NULLABLE, Variants},
+    variants::{NULLABLE, Survey, Variants},
     with_single_types,
 };
 use crate::model::arguments::range::{Number, Range};
@@ -37,7 +37,7 @@ const AMBIGUOUS: &str = ", as it may be any of several variants and must keep th
 pub(crate) struct Constraints {
     root: Value,
     patterns: HashMap<String, Regex>,
-    field_names: HashSet<String>,
+    survey: Survey,
 }
 
 /// Whether a schema is known to be the one for a value.
@@ -65,9 +65,9 @@ impl Constraints {
         });
         let mut root = with_single_types(schema);
         let (mut patterns, mut unsupported) = (HashMap::new(), None);
-        let mut field_names = HashSet::new();
+        let mut survey = Survey::default();
         for_each_schema(&mut root, |schema| {
-            field_names.extend(properties(schema.as_value()).map(|(name, _)| name.clone()));
+            survey.add(schema.as_value());
             // serde enforces these two itself: an unsigned number, and a `NonZero`.
             let format = schema.get("format").and_then(Value::as_str);
             let is_unsigned = format.is_some_and(|format| format.starts_with("uint"));
@@ -92,7 +92,7 @@ impl Constraints {
             Ok(Self {
                 root,
                 patterns,
-                field_names,
+                survey,
             }),
             Err,
         )
@@ -104,7 +104,7 @@ impl Constraints {
         let check = Check {
             limits: self,
             aliases,
-            variants: Variants::new(&self.root, &self.field_names, aliases),
+            variants: Variants::new(&self.root, &self.survey, aliases),
             verdicts: RefCell::default(),
         };
         check.check_against(&self.root, value, Match::Known)

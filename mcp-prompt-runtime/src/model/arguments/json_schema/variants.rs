@@ -40,11 +40,26 @@ impl Fit {
     }
 }
 
+/// What is known of a whole schema.
+#[derive(Default)]
+pub(super) struct Survey {
+    /// The name of every field.
+    fields: HashSet<String>,
+    /// How many untagged enums have a struct among their variants.
+    enums_of_structs: usize,
+}
+
+impl Survey {
+    pub(super) fn add(&mut self, part: &Value) {
+        (self.fields).extend(properties(part).map(|(name, _)| name.clone()));
+        self.enums_of_structs += usize::from(elements(&part["anyOf"]).any(is_struct));
+    }
+}
+
 /// Finds the variants in one argument's JSON.
 pub(super) struct Variants<'a> {
     root: &'a Value,
-    /// The name of every field in `root`.
-    field_names: &'a HashSet<String>,
+    survey: &'a Survey,
     /// A form's answer has none, and no untagged enum.
     aliases: Option<&'a Aliases<'a>>,
     /// By schema and value. Without it, a recursive enum would take exponential time.
@@ -58,12 +73,12 @@ pub(super) struct Variants<'a> {
 impl<'a> Variants<'a> {
     pub(super) fn new(
         root: &'a Value,
-        field_names: &'a HashSet<String>,
+        survey: &'a Survey,
         aliases: Option<&'a Aliases<'a>>,
     ) -> Self {
         Self {
             root,
-            field_names,
+            survey,
             aliases,
             known_fits: RefCell::default(),
             known_aliases: RefCell::default(),
@@ -102,24 +117,27 @@ impl<'a> Variants<'a> {
         branches: &'s Value,
         value: &Value,
     ) -> impl Iterator<Item = (&'s Value, Fit)> {
-        // serde reads a struct from an array, but not a variant with fields of its own. Their
-        // schemas are alike, so the variants that refused an array are counted.
-        let before_lists = || elements(branches).take_while(|branch| branch["type"] != "array");
-        let is_struct = |branch: &Value| branch["properties"].is_object();
-        let skips_structs = value.is_array() && {
-            let structs = before_lists().filter(|branch| is_struct(branch)).count();
-            structs > 0 && self.serde(|it| it.variants_that_refused_arrays.len() >= structs)
-        };
         tags::not_ruled_out(branches, value)
-            .filter(move |branch| !(skips_structs && is_struct(branch)))
             .map(|branch| (branch, self.fit(branch, value)))
             .filter(|&(_, fit)| fit != Fit::No)
+            .filter(|(branch, _)| !(is_struct(branch) && self.is_no_struct(branches, value)))
+    }
+
+    /// Whether a list was read as none of these structs. serde reads a struct from a list, but not
+    /// a variant with fields of its own, and their schemas are alike.
+    fn is_no_struct(&self, branches: &Value, value: &Value) -> bool {
+        let before_lists = elements(branches).take_while(|branch| branch["type"] != "array");
+        let structs = before_lists.filter(|branch| is_struct(branch)).count();
+        value.is_array()
+            && self.serde(|it| it.variants_that_refused_arrays.len() >= structs)
+            // With several enums, those refusals may be another's.
+            && (self.survey.enums_of_structs == 1 || self.aliases.is_some_and(|it| it.is_list(value)))
     }
 
     fn fit(&self, schema: &Value, value: &Value) -> Fit {
         let own = match value {
             Value::Null if schema[NULLABLE] == true => return Fit::Yes,
-            Value::Array(items) if schema["properties"].is_object() => {
+            Value::Array(items) if is_struct(schema) => {
                 return self.array_as_struct(schema, items);
             }
             // serde also reads a variant without fields from `{"Name": null}`.
@@ -237,16 +255,14 @@ impl<'a> Variants<'a> {
             let is_missed = self.serde(|it| it.missed_fields.contains(field.0.as_str()));
             Fit::Maybe.only_if(!is_missed || unlisted().any(|it| self.is_alias(it, field)))
         });
-        let given = (fields
-            .iter()
-            .filter_map(|(key, it)| Some((listed.get(key)?, it))))
-        .map(
-            |(property, value)| match value.is_u64() && property["const"].is_string() {
-                // serde also takes a variant's position as its tag.
-                true => Fit::Maybe,
-                false => self.fit(property, value),
-            },
-        );
+        let given = fields.iter().filter_map(|(key, value)| {
+            let property = listed.get(key)?;
+            // serde takes a variant's position as its tag. And a wrong field of a flattened
+            // `Option` only makes that `None`.
+            let is_position = value.is_u64() && property["const"].is_string();
+            let least = Fit::Maybe.only_if(is_position || !is_required(key));
+            Some(self.fit(property, value).max(least))
+        });
         let others = unlisted().map(|entry @ (_, value)| {
             let as_entry = Fit::of_all(entry_schemas(schema).map(|schema| match schema {
                 Value::Bool(is_allowed) => Fit::Yes.only_if(*is_allowed),
@@ -269,7 +285,7 @@ impl<'a> Variants<'a> {
 
     /// Where it cannot be found out, only a key that is no field's own name counts as an alias.
     fn is_alias(&self, (key, value): (&String, &Value), field: (&String, &Value)) -> bool {
-        let is_unknown = |key: &str| !self.field_names.contains(key);
+        let is_unknown = |key: &str| !self.survey.fields.contains(key);
         let has_aliases = || self.aliases.is_some_and(|it| it.may_be_among(is_unknown));
         if is_unknown(key) && !self.has_aliases.get_or_init(has_aliases) {
             return false;
@@ -280,6 +296,10 @@ impl<'a> Variants<'a> {
             found.unwrap_or(is_unknown(key))
         })
     }
+}
+
+fn is_struct(schema: &Value) -> bool {
+    schema["properties"].is_object()
 }
 
 fn has_type(schema: &Value, value: &Value) -> bool {
