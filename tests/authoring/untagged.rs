@@ -171,6 +171,22 @@ async fn a_tag_decides_where_only_some_variants_are_untagged_or_the_enum_is_flat
 }
 
 #[tokio::test]
+async fn an_outer_tag_decides_where_only_some_variants_are_untagged() {
+    types! {
+        enum Mixed {
+            Big(u32),
+            Small(#[schemars(range(max = 5))] u32),
+            #[serde(untagged)]
+            Text(String),
+        }
+    }
+    assert!(takes::<Mixed>(&json!({"Big": 9})).await);
+    assert!(takes::<Mixed>(&json!({"Small": 5})).await);
+    assert!(!takes::<Mixed>(&json!({"Small": 9})).await);
+    assert!(takes::<Mixed>(&json!("text")).await);
+}
+
+#[tokio::test]
 async fn a_declared_limit_does_not_send_a_value_on_to_the_next_variant() {
     types! {
         struct Three(#[schemars(length(equal = 3))] Vec<u8>);

@@ -24,7 +24,12 @@ pub(super) fn not_ruled_out<'s>(
     elements(branches).filter(move |it| !is_named || !is_tagged(it) || has_own_tag(it, value))
 }
 
-pub(super) fn is_tagged(variant: &Value) -> bool {
+/// One that is written as `{"Name": ..}` looks like a struct that allows only that field.
+pub(super) fn may_be_tagged(variant: &Value) -> bool {
+    is_tagged(variant) || (outer_tag(variant).is_some() && variant["additionalProperties"] == false)
+}
+
+fn is_tagged(variant: &Value) -> bool {
     listed(variant).next().is_some() || inner_tags(variant).next().is_some()
 }
 

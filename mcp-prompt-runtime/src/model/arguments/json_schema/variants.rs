@@ -90,7 +90,7 @@ impl<'a> Variants<'a> {
     /// the schema does not show has decided.
     pub(super) fn taken<'s>(&self, branches: &'s Value, value: &Value) -> Vec<&'s Value> {
         // With no error, serde took the first, even if its type reads more than its schema says.
-        if !tags::is_tagged(&branches[0]) && self.serde(|reading| reading.errors == 0) {
+        if !tags::may_be_tagged(&branches[0]) && self.serde(|reading| reading.errors == 0) {
             return vec![&branches[0]];
         }
         let mut taken = Vec::new();
