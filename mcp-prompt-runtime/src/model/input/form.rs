@@ -8,7 +8,8 @@ use crate::{
     json::{self, WriteJson},
     model::arguments::{
         json_schema::{
-            Constraints, SerdeNames, bounded, elements, string_choices, with_single_types,
+            Constraints, SerdeNames, bounded, elements, properties, string_choices,
+            with_single_types,
         },
         range::Range,
     },
@@ -56,7 +57,7 @@ impl Form {
             });
         }
         let mut fields = Vec::new();
-        for (name, property) in schema["properties"].as_object().into_iter().flatten() {
+        for (name, property) in properties(&schema) {
             let is_required = elements(&schema["required"]).any(|required| required == name);
             fields.push(Field::new::<T>(name, property, is_required)?);
         }

@@ -31,7 +31,9 @@ pub(crate) struct Aliases<'a> {
     /// Deserializes the argument's type.
     read: fn(&Value, IsDoubled<'_>) -> Reading,
     as_sent: OnceCell<Reading>,
-    readings_left: Cell<usize>,
+    bytes: usize,
+    /// Worked out when first needed, since most arguments are never read again.
+    readings_left: OnceCell<Cell<usize>>,
     /// For each key tested so far, the result of `duplicates` with it doubled in every object.
     by_key: RefCell<HashMap<String, Option<Vec<&'static str>>>>,
     /// For each schema tested so far, whether its Rust type is an enum rather than a `String`.
@@ -45,7 +47,8 @@ impl<'a> Aliases<'a> {
             json,
             read: Reading::of::<T>,
             as_sent: OnceCell::new(),
-            readings_left: Cell::new(MOST_BYTES / bytes.max(1) / depth(json).div_ceil(4).max(1)),
+            bytes,
+            readings_left: OnceCell::new(),
             by_key: RefCell::default(),
             by_schema: RefCell::default(),
         }
@@ -85,11 +88,7 @@ impl<'a> Aliases<'a> {
     pub(super) fn is_variant(&self, schema: &Value, text: &Value) -> bool {
         let mut by_schema = self.by_schema.borrow_mut();
         *by_schema.entry(schema).or_insert_with(|| {
-            // Success is not enough: serde may have moved on to another variant, or to `None`.
-            let takes = |other: Value| {
-                let reading = (self.read)(&replaced(self.json, text, &other), &|_, _| false);
-                reading.is_ok && reading.errors == self.as_sent().errors
-            };
+            let takes = |other: Value| self.reads_alike(text, &other);
             !takes(json!("\0")) || takes(json!({"\0": null}))
         })
     }
@@ -100,21 +99,28 @@ impl<'a> Aliases<'a> {
             .chain(elements(list).last())
             .cloned()
             .collect();
-        self.readings_left.get() > 0
-            && (self.read_within_budget(&replaced(self.json, list, &longer), &|_, _| false))
-                .is_some_and(|reading| reading.is_ok && reading.errors == self.as_sent().errors)
+        self.spend_reading().is_some() && self.reads_alike(list, &longer)
     }
 
-    fn read_within_budget(&self, json: &Value, is_doubled: IsDoubled<'_>) -> Option<Reading> {
-        let left = &self.readings_left;
-        left.set(left.get().checked_sub(1)?);
-        Some((self.read)(json, is_doubled))
+    /// Whether serde reads the JSON in the same way with `new` in place of its part `old`.
+    fn reads_alike(&self, old: &Value, new: &Value) -> bool {
+        let reading = (self.read)(&replaced(self.json, old, new), &|_, _| false);
+        // Success is not enough: serde may have moved on to another variant, or to `None`.
+        reading.is_ok && reading.errors == self.as_sent().errors
+    }
+
+    /// `None` once `MOST_BYTES` is used up.
+    fn spend_reading(&self) -> Option<()> {
+        let most = || MOST_BYTES / self.bytes.max(1) / depth(self.json).div_ceil(4).max(1);
+        let left = self.readings_left.get_or_init(|| Cell::new(most()));
+        left.get().checked_sub(1).map(|fewer| left.set(fewer))
     }
 
     /// The fields that serde reports as duplicates when the chosen entries are given twice. `None`
     /// if the reading fails for another reason, or `MOST_BYTES` is used up.
     fn duplicates(&self, is_doubled: IsDoubled<'_>) -> Option<Vec<&'static str>> {
-        let reading = self.read_within_budget(self.json, is_doubled)?;
+        self.spend_reading()?;
+        let reading = (self.read)(self.json, is_doubled);
         Some(reading.duplicates).filter(|fields| reading.is_ok || !fields.is_empty())
     }
 }

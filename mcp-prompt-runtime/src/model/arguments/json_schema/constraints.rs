@@ -10,8 +10,8 @@ use regex_lite::Regex;
 use serde_json::{Map, Value};
 
 use super::{
-    Aliases, elements, entry_schemas, for_each_schema, item_schemas, listed, properties,
-    referred_to,
+    Aliases, elements, entry_schemas, for_each_schema, is_required, item_schemas, listed,
+    properties, referred_to,
     string_formats::check_of,
     tags,
     variants::{NULLABLE, Survey, Variants},
@@ -245,7 +245,7 @@ impl Check<'_> {
         let may_be_variant =
             how == Match::Guessed && fields.len() == 1 && tags::outer_tag(schema).is_some();
         for (name, property) in properties(schema) {
-            let is_required = elements(&schema["required"]).any(|required| required == name);
+            let is_required = is_required(schema, name);
             let is_alias = |(key, value): (&String, &Value)| {
                 // In doubt, the field's limits apply.
                 may_be_variant

@@ -32,8 +32,12 @@ fn listed(schema: &Value) -> impl Iterator<Item = &Value> {
 }
 
 /// The name and schema of each field of an object.
-fn properties(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
+pub(crate) fn properties(schema: &Value) -> impl Iterator<Item = (&String, &Value)> {
     schema["properties"].as_object().into_iter().flatten()
+}
+
+pub(crate) fn is_required(schema: &Value, field: &str) -> bool {
+    elements(&schema["required"]).any(|required| required == field)
 }
 
 /// The schema of each item of an array, in order.

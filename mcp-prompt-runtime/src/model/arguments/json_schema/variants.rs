@@ -12,7 +12,7 @@ use std::{
 use serde_json::{Map, Number, Value};
 
 use super::{
-    Aliases, elements, entry_schemas, item_schemas, listed, properties, referred_to,
+    Aliases, elements, entry_schemas, is_required, item_schemas, listed, properties, referred_to,
     rereading::Reading, tags,
 };
 
@@ -33,6 +33,10 @@ impl Fit {
         let worse = |worst: Self, fit: Self| (fit != Self::No).then(|| worst.min(fit));
         let worst = fits.into_iter().try_fold(Self::Yes, worse);
         worst.unwrap_or(Self::No)
+    }
+
+    fn of_any(fits: impl Iterator<Item = Self>) -> Self {
+        fits.max().unwrap_or(Self::No)
     }
 
     fn only_if(self, condition: bool) -> Self {
@@ -127,9 +131,9 @@ impl<'a> Variants<'a> {
     /// a variant with fields of its own, and their schemas are alike.
     fn is_no_struct(&self, branches: &Value, value: &Value) -> bool {
         let before_lists = elements(branches).take_while(|branch| branch["type"] != "array");
-        let structs = before_lists.filter(|branch| is_struct(branch)).count();
+        let structs = before_lists.filter(|branch| is_struct(branch));
         value.is_array()
-            && self.serde(|it| it.variants_that_refused_arrays.len() >= structs)
+            && self.serde(|it| it.variants_that_refused_arrays.len() >= structs.count())
             // With several enums, those refusals may be another's.
             && (self.survey.enums_of_structs == 1 || self.aliases.is_some_and(|it| it.is_list(value)))
     }
@@ -156,10 +160,9 @@ impl<'a> Variants<'a> {
         if own == Fit::No {
             return own;
         }
-        let untagged = schema.get("anyOf").map(|branches| {
-            let fits = self.fitting(branches, value).map(|(_, fit)| fit);
-            fits.max().unwrap_or(Fit::No)
-        });
+        let untagged = schema
+            .get("anyOf")
+            .map(|branches| Fit::of_any(self.fitting(branches, value).map(|(_, fit)| fit)));
         let tagged = (schema.get("oneOf")).map(|branches| self.tagged_fit(branches, value));
         let referred = referred_to(self.root, schema).map(|it| self.remembered_fit(it, value));
         let parts = elements(&schema["allOf"]).map(|part| self.fit(part, value));
@@ -181,10 +184,7 @@ impl<'a> Variants<'a> {
     }
 
     fn tagged_fit(&self, branches: &Value, value: &Value) -> Fit {
-        let best = |fits: &mut dyn Iterator<Item = &Value>| {
-            let fits = fits.map(|branch| self.fit(branch, value));
-            fits.max().unwrap_or(Fit::No)
-        };
+        let fit = |branch| self.fit(branch, value);
         // Any other spelling of a tag is an alias, if serde took it.
         let has_outer_alias = || {
             let name = elements(branches).find_map(tags::outer_tag);
@@ -194,11 +194,11 @@ impl<'a> Variants<'a> {
             fields.is_some_and(|it| !it.keys().any(|key| self.has_refused(key, name)))
         };
         match tags::named(branches, value).as_slice() {
-            [branch] => self.fit(branch, value),
-            [] if value.is_string() => best(&mut elements(branches)),
+            [branch] => fit(branch),
+            [] if value.is_string() => Fit::of_any(elements(branches).map(fit)),
             [] if has_outer_alias() => Fit::Maybe,
-            [] => best(&mut elements(branches)).min(Fit::Maybe),
-            several => best(&mut several.iter().copied()).min(Fit::Maybe),
+            [] => Fit::of_any(elements(branches).map(fit)).min(Fit::Maybe),
+            several => Fit::of_any(several.iter().copied().map(fit)).min(Fit::Maybe),
         }
     }
 
@@ -249,7 +249,7 @@ impl<'a> Variants<'a> {
         let listed = &schema["properties"];
         let unlisted = || fields.iter().filter(|(key, _)| listed.get(key).is_none());
         let absent = || properties(schema).filter(|(name, _)| !fields.contains_key(*name));
-        let is_required = |name: &str| elements(&schema["required"]).any(|it| it == name);
+        let is_required = |name: &str| is_required(schema, name);
 
         let required = absent().filter(|(name, _)| is_required(name)).map(|field| {
             let is_missed = self.serde(|it| it.missed_fields.contains(field.0.as_str()));

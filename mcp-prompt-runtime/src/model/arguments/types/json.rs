@@ -12,7 +12,7 @@ use crate::{
     model::arguments::{
         Argument, Format, Input,
         json_schema::{
-            Aliases, Constraints, SerdeNames, elements, string_choices, with_single_types,
+            Aliases, Constraints, SerdeNames, is_required, string_choices, with_single_types,
         },
         tidy::trimmed,
     },
@@ -127,7 +127,7 @@ impl JsonFormat {
         let schema = &self.schema;
         let field = |(name, property): (&String, &Value)| {
             let kind = property["type"].as_str().unwrap_or("JSON");
-            match elements(&schema["required"]).any(|required| required == name) {
+            match is_required(schema, name) {
                 true => format!("{name} ({kind})"),
                 false => format!("{name} ({kind}, optional)"),
             }
